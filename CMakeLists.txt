@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(cubegroup VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A multi-process runtime for Ascend C's cube groups")
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    message(FATAL_ERROR "cubegroup runs on Linux only")
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(CUBEGROUP_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CUBEGROUP_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CUBEGROUP_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(CUBEGROUP_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/ProjectTargets.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+add_subdirectory(apps)
+if(CUBEGROUP_BUILD_BENCH)
+    add_subdirectory(bench)
+endif()
+if(CUBEGROUP_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(CUBEGROUP_INSTALL)
+    include(cmake/Install.cmake)
+endif()

@@ -1,0 +1,19 @@
+# A static library of one folder's sources, which the commands, the tests and the benchmarks share.
+function(cubegroup_app_library folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_library(cubegroup_${folder} STATIC ${sources})
+    cubegroup_own_target(cubegroup_${folder})
+    target_include_directories(cubegroup_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(cubegroup_${folder} PUBLIC ${ARGN})
+endfunction()
+
+cubegroup_app_library(common cubegroup_internal)
+target_compile_definitions(cubegroup_common PUBLIC CUBEGROUP_VERSION="${PROJECT_VERSION}")
+cubegroup_app_library(job cubegroup_common)
+
+cubegroup_own_program(cubegroup-launch launch/main.cpp launch/command_line.cpp launch/run_job.cpp)
+target_link_libraries(cubegroup-launch PRIVATE cubegroup_job CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(CUBEGROUP_BUILD_TESTS)
+    add_subdirectory(examples)
+endif()

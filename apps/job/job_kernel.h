@@ -1,0 +1,36 @@
+// The built-in job's kernel: every AIV binds a queue and posts tiles of C, and the AICs' callback multiplies them.
+//
+// Tiles are numbered down each column of C in turn. An AIC has a run of them, and deals it out to its queues like
+// cards. So neighbouring queues hold neighbouring tiles in each row of messages, which is what merging needs.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "cubegroup/device/device.h"
+#include "cubegroup/tiling/cube_tiling.h"
+#include "job/problem.h"
+
+namespace cubegroup::apps {
+
+/// All that the cores need to know. It lives in GM, and is what the callback's Init receives.
+struct JobPlan {
+    TCubeTiling tiling;
+    Problem problem;
+    Matrices matrices;
+    int32_t tileRows;
+    int32_t tileColumns;
+    uint32_t tilesDown;
+    int32_t merge;                                ///< The most queues that one message serves.
+    std::array<uint32_t, kMaxAic + 1> firstTile;  ///< Of each AIC, and then the count of all.
+    alignas(64) uint64_t tilesDone;               ///< For the progress line; updated atomically.
+};
+
+/// Whether the job's registry has a holder for the tiling.
+bool HasAotKernel(const TCubeTiling& tiling, ElementType input);
+
+/// Runs the kernel once. `plan` is in GM, and `workspace` is zeroed.
+LaunchSummary LaunchJobKernel(Device& device, JobPlan* plan, uint8_t* workspace, bool allowAot);
+
+}  // namespace cubegroup::apps

@@ -1,0 +1,23 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+cubegroup_own_program(cubegroup-bench ${sources})
+target_link_libraries(cubegroup-bench PRIVATE cubegroup_job Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json rt)
+set_source_files_properties(matmul_peers.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Peers are optional, and the benchmark names those that it lacks.
+function(cubegroup_bench_peer name header)
+    find_path(CUBEGROUP_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES openblas)
+    set(libraries "")
+    foreach(library ${ARGN})
+        find_library(CUBEGROUP_${library}_LIBRARY ${library} HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+        list(APPEND libraries ${CUBEGROUP_${library}_LIBRARY})
+    endforeach()
+    if(CUBEGROUP_${name}_INCLUDE_DIR AND NOT libraries MATCHES "NOTFOUND")
+        target_compile_definitions(cubegroup-bench PRIVATE CUBEGROUP_HAVE_${name})
+        target_include_directories(cubegroup-bench SYSTEM PRIVATE ${CUBEGROUP_${name}_INCLUDE_DIR})
+        target_link_libraries(cubegroup-bench PRIVATE ${libraries} ${CMAKE_DL_LIBS})
+    endif()
+endfunction()
+
+cubegroup_bench_peer(OPENBLAS openblas_config.h openblas)
+cubegroup_bench_peer(ONEDNN dnnl.h dnnl gomp)
+cubegroup_bench_peer(LIBXSMM libxsmm.h xsmm xsmmnoblas)

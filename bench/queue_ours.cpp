@@ -1,0 +1,124 @@
+// cubegroup's queues, and the same protocol with no rules checked, which shows what the rules cost.
+#include <cstring>
+
+#include "core/current_core.h"
+#include "group/group_data.h"
+#include "queue_rig.h"
+
+namespace cubegroup::bench {
+namespace {
+
+using AscendC::CubeMsgState;
+
+template <class Matmul, class Message>
+struct Summing {
+    static void Init(Summing& self, Matmul& /*mm*/, GM_ADDR run) {
+        self.checksum =
+            &reinterpret_cast<QueueRun*>(run)->servers.at(static_cast<size_t>(AscendC::GetBlockIdx())).checksum;
+    }
+
+    void Call(Matmul& /*mm*/, Message* message, AscendC::CubeResGroupHandle<Message>& handle) {
+        *checksum += message->value;
+        const uint8_t merged = message->skipCnt;
+        handle.FreeMessage(message);
+        if (merged > 0) {
+            for (int next = 1; next <= merged; ++next) {
+                handle.FreeMessage(message + next, CubeMsgState::FAKE);
+            }
+            handle.SetSkipMsg(merged);
+        }
+    }
+
+    uint64_t* checksum;
+};
+
+void GroupKernel(QueueRun* run, GM_ADDR workspace) {
+    const Topology topology = run->topology;
+    AscendC::KfcWorkspace messages(workspace);
+    auto handle = AscendC::CreateCubeResGroup<0, int, Summing, CubeMsgBody>(
+        messages, 0, static_cast<uint8_t>(2 * topology.aics), static_cast<uint8_t>(topology.aivs),
+        reinterpret_cast<uint8_t*>(run));
+    if ASCEND_IS_AIC {
+        return;
+    }
+    const auto queue = static_cast<int>(AscendC::GetBlockIdx());
+    const int column = queue % topology.Width();
+    const bool leads = column % topology.merge == 0;
+    CubeMsgBody body{};
+    body.head = {CubeMsgState::VALID, static_cast<uint8_t>(queue)};
+    body.skipCnt =
+        static_cast<uint8_t>(std::min(topology.merge, topology.ClientsOf(queue / topology.Width()) - column) - 1);
+    std::array<uint16_t, 4> offsets{};
+    handle.AssignQueue(static_cast<uint8_t>(queue));
+    DriveClient(
+        *run,
+        [&](uint32_t request) {
+            body.value = request;
+            CubeMsgBody* entry = handle.AllocMessage();
+            offsets[request % 4] = leads ? handle.PostMessage(entry, body) : handle.PostFakeMsg(entry);
+        },
+        [&](uint32_t request) { handle.Wait(offsets[request % 4]); });
+    handle.SetQuit(handle.AllocMessage());
+}
+
+void SetState(uint8_t* entry, CubeMsgState state, int slotToWake) {
+    __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
+    detail::gWaiter.Table().Wake(slotToWake, entry);
+}
+
+/// The same layout, order and wait function, inlined, with no bookkeeping at all.
+void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
+    const Topology topology = run->topology;
+    const int width = topology.Width();
+    const auto self = static_cast<int>(AscendC::GetBlockIdx());
+    const int server = ASCEND_IS_AIC ? self : self / width;
+    const auto entryAt = [&](uint32_t request, int column) {
+        return workspace +
+               static_cast<size_t>((server * 4 + static_cast<int>(request % 4)) * width + column) * sizeof(CubeMsgBody);
+    };
+    PinLikeCubegroup(*run);
+    if ASCEND_IS_AIC {
+        for (uint32_t request = 0; request < run->requests; ++request) {
+            for (int column = 0; column < topology.ClientsOf(server); ++column) {
+                uint8_t* entry = entryAt(request, column);
+                detail::gWaiter.Wait(detail::IsPosted(entry));
+                run->servers[static_cast<size_t>(server)].checksum +=
+                    reinterpret_cast<const CubeMsgBody*>(entry)->value;
+                SetState(entry, CubeMsgState::FREE, detail::AivSlot(server * width + column));
+            }
+        }
+        return;
+    }
+    const int column = self % width;
+    CubeMsgBody body{};
+    DriveClient(
+        *run,
+        [&](uint32_t request) {
+            uint8_t* entry = entryAt(request, column);
+            detail::gWaiter.Wait(detail::IsFree(entry));
+            body.value = request;
+            std::memcpy(entry + 1, reinterpret_cast<const uint8_t*>(&body) + 1, sizeof(body) - 1);
+            SetState(entry, CubeMsgState::VALID, detail::AicSlot(server));
+        },
+        [&](uint32_t request) { detail::gWaiter.Wait(detail::IsFree(entryAt(request, column))); });
+}
+
+std::function<void(Device&, QueueRun*)> WithWorkspace(void (*kernel)(QueueRun*, GM_ADDR)) {
+    return [kernel](Device& device, QueueRun* run) {
+        const auto workspace = device.Allocate<uint8_t>(GroupAreaBytes(run->topology.aics, run->topology.aivs));
+        device.Launch(kernel, run, workspace.gm());
+    };
+}
+
+}  // namespace
+
+Contender CubegroupQueues(const Topology& topology, double seconds) {
+    return QueueContender(topology.merge > 1 ? "cubegroup, merged" : "cubegroup", topology, seconds, false,
+                          WithWorkspace(GroupKernel));
+}
+
+Contender RulelessQueues(const Topology& topology, double seconds) {
+    return QueueContender("the protocol with no rules", topology, seconds, false, WithWorkspace(RulelessKernel));
+}
+
+}  // namespace cubegroup::bench

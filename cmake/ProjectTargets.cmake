@@ -1,0 +1,21 @@
+# The settings that every target of the project itself has. None of them reaches a user's targets.
+function(cubegroup_own_target target)
+    target_compile_features(${target} PRIVATE cxx_std_20)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wcast-qual
+        -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2 -Wundef
+        $<$<BOOL:${CUBEGROUP_WERROR}>:-Werror>
+        # A project that fetches cubegroup and names no build type still gets a fast runtime.
+        $<$<CONFIG:>:-O3>)
+    set_target_properties(${target} PROPERTIES
+        CXX_EXTENSIONS OFF
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endfunction()
+
+function(cubegroup_own_program target)
+    add_executable(${target} ${ARGN})
+    cubegroup_own_target(${target})
+    target_link_libraries(${target} PRIVATE cubegroup::cubegroup)
+endfunction()

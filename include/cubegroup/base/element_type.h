@@ -1,0 +1,79 @@
+// Element types as run-time values, which is how templates hand their work to the library.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "cubegroup/base/half.h"
+
+namespace cubegroup {
+
+/// The type of a tensor's or a matrix's elements.
+enum class ElementType : uint8_t {
+    Half,
+    Bfloat16,
+    Float,
+    Double,
+    Int8,
+    Uint8,
+    Int16,
+    Uint16,
+    Int32,
+    Uint32,
+    Int64,
+    Uint64,
+};
+
+/// The name that source code uses: "half", "int8_t".
+const char* ToString(ElementType type);
+
+namespace detail {
+
+template <class T>
+constexpr ElementType ElementTypeOf() {
+    using Plain = std::remove_cv_t<T>;
+    if constexpr (std::is_same_v<Plain, half>) {
+        return ElementType::Half;
+    } else if constexpr (std::is_same_v<Plain, bfloat16_t>) {
+        return ElementType::Bfloat16;
+    } else if constexpr (std::is_floating_point_v<Plain>) {
+        return sizeof(Plain) == sizeof(float) ? ElementType::Float : ElementType::Double;
+    } else {
+        static_assert(std::is_integral_v<Plain>, "the element type must be half, bfloat16_t, float or an integer");
+        return static_cast<ElementType>(static_cast<int>(ElementType::Int8) + 2 * std::countr_zero(sizeof(Plain)) +
+                                        (std::is_signed_v<Plain> ? 0 : 1));
+    }
+}
+
+/// Calls `visit(T{})` with the C++ type of `type`.
+template <class Visitor>
+constexpr decltype(auto) WithElementType(ElementType type, Visitor&& visit) {
+    switch (type) {
+        case ElementType::Half: return visit(half{});
+        case ElementType::Bfloat16: return visit(bfloat16_t{});
+        case ElementType::Float: return visit(float{});
+        case ElementType::Double: return visit(double{});
+        case ElementType::Int8: return visit(int8_t{});
+        case ElementType::Uint8: return visit(uint8_t{});
+        case ElementType::Int16: return visit(int16_t{});
+        case ElementType::Uint16: return visit(uint16_t{});
+        case ElementType::Int32: return visit(int32_t{});
+        case ElementType::Uint32: return visit(uint32_t{});
+        case ElementType::Int64: return visit(int64_t{});
+        case ElementType::Uint64: break;
+    }
+    return visit(uint64_t{});
+}
+
+template <class T, class... Allowed>
+inline constexpr bool kIsOneOf = (std::is_same_v<T, Allowed> || ...);
+
+}  // namespace detail
+
+/// The bytes of one element.
+constexpr size_t SizeOf(ElementType type) {
+    return detail::WithElementType(type, [](auto element) { return sizeof(element); });
+}
+
+}  // namespace cubegroup

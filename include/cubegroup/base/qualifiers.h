@@ -1,0 +1,26 @@
+// Ascend C's qualifiers. A host has one address space and one kind of code, so they expand to nothing.
+#pragma once
+
+#include <cstdint>
+
+#define __aicore__
+#define __host__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __schedmode__(mode)
+
+// cubegroup-c++ reads these from the preprocessed source, and removes them itself.
+#ifndef CUBEGROUP_WRAPPER
+#define __global__
+#define __cube__
+#define __vector__
+#define __mix__(cube, vector)
+#define __kfc_workspace__
+#endif
+
+/// The address of bytes in global memory.
+#define GM_ADDR __gm__ uint8_t*

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "cubegroup/base/half.h"
+#include "cubegroup/base/qualifiers.h"
+
+namespace AscendC {
+
+/// A hint for the chip's L2 cache, which has no effect on results.
+enum class CacheMode : uint8_t {
+    CACHE_MODE_DISABLE = 0,
+    CACHE_MODE_NORMAL = 1,
+    CACHE_MODE_LAST = 2,
+    CACHE_MODE_PERSISTENT = 4,
+};
+
+/// Which accesses a CacheMode is for.
+enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
+
+/// A view of elements in global memory.
+template <class T>
+class GlobalTensor {
+public:
+    using PrimType = T;
+
+    /// Points the tensor at `buffer`. The size is only what GetSize returns: bounds are the allocation's.
+    void SetGlobalBuffer(__gm__ T* buffer, uint64_t bufferSize = 0) {
+        data_ = buffer;
+        size_ = bufferSize;
+    }
+
+    /// The view that starts `offset` elements further on.
+    GlobalTensor operator[](uint64_t offset) const {
+        GlobalTensor view;
+        view.SetGlobalBuffer(GetPhyAddr(offset), size_ > offset ? size_ - offset : 0);
+        return view;
+    }
+
+    /// A scalar read, through the data cache.
+    [[gnu::always_inline]] std::remove_cv_t<T> GetValue(uint64_t offset) const {
+        if constexpr (std::is_arithmetic_v<T>) {
+            return static_cast<const volatile T*>(data_)[offset];  // A poll must not be hoisted out of its loop.
+        } else {
+            return data_[offset];
+        }
+    }
+
+    /// A scalar write, through the data cache.
+    [[gnu::always_inline]] void SetValue(uint64_t offset, T value) const { data_[offset] = value; }
+
+    /// The element itself.
+    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const { return data_[offset]; }
+
+    /// The address of an element.
+    __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
+        // By integers, so that a wild offset is reported where it is used, and is not undefined behaviour here.
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(data_) + offset * sizeof(T));
+    }
+
+    /// The number of elements given to SetGlobalBuffer.
+    uint64_t GetSize() const { return size_; }
+
+    /// The same bytes as elements of another type.
+    template <class U>
+    GlobalTensor<U> ReinterpretCast() const {
+        GlobalTensor<U> view;
+        view.SetGlobalBuffer(reinterpret_cast<U*>(data_), size_ * sizeof(T) / sizeof(U));
+        return view;
+    }
+
+    /// Changes only the chip's timing.
+    template <CacheRwMode = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode /*mode*/) {}
+
+private:
+    T* data_ = nullptr;
+    uint64_t size_ = 0;
+};
+
+}  // namespace AscendC

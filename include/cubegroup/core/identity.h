@@ -1,0 +1,58 @@
+// Which core the kernel is running on.
+#pragma once
+
+#include <cstdint>
+
+#include "cubegroup/base/qualifiers.h"
+
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+/// AscendC::AIC or AscendC::AIV on a core, and AscendC::MIX on the host. Unlike the chip's, not a constant expression.
+extern int32_t g_coreType;
+/// The index of the core's block: an AIC and its AIVs share one.
+extern int64_t block_idx;
+/// The number of blocks in the launch.
+extern int64_t block_num;
+
+#define ASCEND_IS_AIC (::g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV (::g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC (::g_coreType != ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV (::g_coreType != ::AscendC::AIV)
+
+namespace AscendC {
+
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+// NOLINTEND(readability-identifier-naming)
+
+/// The core's index among the cores of its kind.
+int64_t GetBlockIdx();
+
+/// The number of blocks, the same on every core. Under Device::Launch it is the number of AICs.
+int64_t GetBlockNum();
+
+/// An AIV's index within its block; 0 on an AIC.
+int64_t GetSubBlockIdx();
+
+/// On an AIV, the AIVs in a block (under Device::Launch, AIVs / AICs rounded up); 1 on an AIC.
+int64_t GetTaskRatio();
+
+/// Other spellings of GetTaskRatio.
+inline int64_t GetTaskRation() {
+    return GetTaskRatio();
+}
+inline int64_t GetSubBlockNum() {
+    return GetTaskRatio();
+}
+
+}  // namespace AscendC
+
+namespace cubegroup {
+
+/// In a kernel, the number of AICs that run it.
+int LaunchedAics();
+
+/// In a kernel, the number of AIVs that run it.
+int LaunchedAivs();
+
+}  // namespace cubegroup

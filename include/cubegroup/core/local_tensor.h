@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cubegroup/base/call_site.h"
+#include "cubegroup/base/half.h"
+#include "cubegroup/base/qualifiers.h"
+#include "cubegroup/core/position.h"
+
+namespace cubegroup::detail {
+
+/// A place in one of a core's local stores, and the buffer that operations on it must stay inside.
+struct LocalSpan {
+    std::byte* buffer = nullptr;
+    uint32_t bufferBytes = 0;
+    AscendC::TPosition position = AscendC::TPosition::VECCALC;
+    int64_t offset = 0;  ///< From `buffer`, in bytes.
+
+    std::byte* Data() const { return buffer + offset; }
+};
+
+/// The buffer at a fixed address of a store. Faults with `buffer-overflow` if the store is too small.
+LocalSpan PlaceLocalBuffer(AscendC::TPosition position, uint64_t address, uint64_t bytes, SourceLine at);
+
+}  // namespace cubegroup::detail
+
+namespace AscendC {
+
+/// A view of elements in a core's local store.
+template <class T>
+class LocalTensor {
+public:
+    using PrimType = T;
+
+    LocalTensor() = default;
+
+    /// `tileSize` elements at byte `addr` of the store for `pos`.
+    LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize, cubegroup::detail::CallSite at = {})
+        : span_(cubegroup::detail::PlaceLocalBuffer(pos, addr, uint64_t{tileSize} * sizeof(T), at)), size_(tileSize) {}
+
+    /// For cubegroup's own use.
+    LocalTensor(const cubegroup::detail::LocalSpan& span, uint32_t size) : span_(span), size_(size) {}
+    const cubegroup::detail::LocalSpan& Span() const { return span_; }
+
+    /// The view that starts `offset` elements further on.
+    LocalTensor operator[](uint32_t offset) const {
+        LocalTensor view(span_, size_ > offset ? size_ - offset : 0);
+        view.span_.offset += static_cast<int64_t>(offset * sizeof(T));
+        return view;
+    }
+
+    /// Scalar access.
+    [[gnu::always_inline]] T GetValue(uint32_t index) const { return GetPhyAddr()[index]; }
+    template <class Value>
+    [[gnu::always_inline]] void SetValue(uint32_t index, Value value) const {
+        GetPhyAddr()[index] = static_cast<T>(value);
+    }
+    [[gnu::always_inline]] __ubuf__ T& operator()(uint32_t index) const { return GetPhyAddr()[index]; }
+
+    /// The address of an element.
+    [[gnu::always_inline]] __ubuf__ T* GetPhyAddr(uint32_t offset = 0) const {
+        return reinterpret_cast<T*>(span_.Data()) + offset;
+    }
+
+    /// The number of elements. Bounds are the buffer's, whatever the size.
+    uint32_t GetSize() const { return size_; }
+    void SetSize(uint32_t size) { size_ = size; }
+
+    /// The size in bytes.
+    uint32_t GetLength() const { return static_cast<uint32_t>(size_ * sizeof(T)); }
+
+    /// The TPosition, as a number.
+    int32_t GetPosition() const { return static_cast<int32_t>(span_.position); }
+
+    /// The same bytes as elements of another type.
+    template <class U>
+    LocalTensor<U> ReinterpretCast() const {
+        return {span_, static_cast<uint32_t>(size_ * sizeof(T) / sizeof(U))};
+    }
+
+private:
+    cubegroup::detail::LocalSpan span_;
+    uint32_t size_ = 0;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,54 @@
+// A kernel with its arguments, as bytes that a core can run.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include "cubegroup/base/call_site.h"
+
+namespace cubegroup::detail {
+
+inline constexpr size_t kMaxArgumentBytes = size_t{32} << 10;
+
+using KernelEntry = void (*)(const void* closure);
+
+struct KernelCall {
+    KernelEntry entry;
+    const void* closure;
+    size_t closureBytes;
+    const void* const* pointers;  ///< For each argument, its value if it points to data; else null.
+    size_t arguments;
+    SourceLine at;
+};
+
+/// Backtraces end at this function's name.
+template <class Closure>
+void InvokeKernel(const void* closure) {
+    Closure copy = *static_cast<const Closure*>(closure);
+    copy();
+}
+
+template <class Value>
+const void* DataPointer([[maybe_unused]] const Value& value) {
+    if constexpr (std::is_pointer_v<Value> && !std::is_function_v<std::remove_pointer_t<Value>>) {
+        return const_cast<const void*>(static_cast<const volatile void*>(value));
+    } else {
+        return nullptr;
+    }
+}
+
+/// Calls `launch(KernelCall)` for `kernel(values...)`. The KernelCall is valid only during that call.
+template <class Launch, class Kernel, class... Values>
+decltype(auto) WithKernelCall(Launch&& launch, SourceLine at, Kernel kernel, Values... values) {
+    static_assert((std::is_trivially_copyable_v<Values> && ...),
+                  "a kernel's arguments must be trivially copyable: a core has only an old copy of the host's heap");
+    const std::array<const void*, sizeof...(Values)> pointers{DataPointer(values)...};
+    auto closure = [kernel, values...]() mutable { kernel(values...); };
+    static_assert(sizeof(closure) <= kMaxArgumentBytes && alignof(decltype(closure)) <= 64,
+                  "a kernel's arguments must fit in 32 KiB");
+    return launch(
+        KernelCall{&InvokeKernel<decltype(closure)>, &closure, sizeof(closure), pointers.data(), pointers.size(), at});
+}
+
+}  // namespace cubegroup::detail

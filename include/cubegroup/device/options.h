@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "cubegroup/base/chip.h"
+#include "cubegroup/base/core_id.h"
+
+namespace cubegroup {
+
+/// How to make a Device. An option that is left out comes from its environment variable, or else has its default.
+struct DeviceOptions {
+    /// Cube cores, 1 to 64. CUBEGROUP_AIC; 24.
+    std::optional<int> aic{};
+
+    /// Vector cores, 1 to 128. CUBEGROUP_AIV; 48.
+    std::optional<int> aiv{};
+
+    /// Ends a launch that takes longer, with the rule `timeout`; 0 for no limit. CUBEGROUP_TIMEOUT; none.
+    std::optional<double> timeoutSeconds{};
+
+    /// Warns once when a launch has made no progress for this long; 0 for never. CUBEGROUP_STALL_WARNING; 10.
+    std::optional<double> stallWarningSeconds{};
+
+    /// Stops this core before its first kernel, so that a debugger can attach. CUBEGROUP_STOP_CORE; none.
+    std::optional<CoreId> stopCore{};
+
+    /// Whether a server and its clients may pin themselves to one CPU. CUBEGROUP_PIN; true.
+    std::optional<bool> pin{};
+
+    /// The matmul kernels: "avx512", "avx2" or "portable". CUBEGROUP_ISA; the fastest that the CPU has.
+    std::optional<std::string> isa{};
+
+    /// The most GM that can be allocated; 0 for as much as the host has. Only pages that are touched take memory.
+    size_t gmBytes = 0;
+
+    /// Decides the size of the local stores.
+    Arch arch = Arch::Ascend910B;
+
+    /// Whether reports go to stderr. A fault is thrown either way.
+    bool printReports = true;
+};
+
+}  // namespace cubegroup

@@ -1,0 +1,385 @@
+// The tile kernel, over the primitives of one instruction set. kernels.h includes it once for each.
+//
+// Operands are packed into 32-bit *words*: one float, or a group of int8_t values that are consecutive in k. A block of
+// B is packed once into *panels* as wide as the register tile, and stays in L2. A is packed a few rows at a time, which
+// stay in L1 while they meet every panel.
+
+inline constexpr int kTileRows = 6;
+inline constexpr int kPanelColumns = kTileVectors * kLanes;
+inline constexpr int kBlockWords = 256;
+inline constexpr int kBlockColumns = 512;
+inline constexpr int kTransposedRows = 48;  ///< A transposed A is packed this many rows at a time.
+inline constexpr int kPrefetchLines = 8;
+inline constexpr uint32_t kByteSigns = 0x80808080;
+
+template <class In>
+inline constexpr int kGroup = std::is_same_v<In, int8_t> ? kInt8Group : 1;
+
+template <class In>
+using SumOf = std::conditional_t<std::is_same_v<In, int8_t>, Words, Floats>;
+
+/// VNNI multiplies unsigned bytes by signed ones. So A is packed with 128 added, and each panel ends in a row that
+/// holds what that adds to its columns.
+template <class Sum>
+inline constexpr bool kOffsetsA = std::is_same_v<Sum, Words>&& kInt8Group == 4;
+
+constexpr int Least(int x, int y) {
+    return x < y ? x : y;
+}
+
+/// One vector of words from a row that runs along k. `count` values are left in the row.
+template <class In>
+CUBEGROUP_INLINE Words LoadAlongK(const In* source, int count) {
+    if constexpr (std::is_same_v<In, float>) {
+        return LoadWords(source, count);
+    } else if constexpr (std::is_same_v<In, int8_t>) {
+        return LoadGroups(source, count);
+    } else {
+        return Widen(source, count);
+    }
+}
+
+/// One word of each of `count` columns, from rows that run across k. `depth` rows are left.
+template <class In>
+CUBEGROUP_INLINE Words LoadAcrossK(const In* source, int64_t pitch, int depth, int count) {
+    if constexpr (kGroup<In> == 1) {
+        return LoadAlongK(source, count);
+    } else {
+        constexpr int kBits = 32 / kGroup<In>;
+        Words words{};
+        CUBEGROUP_UNROLL
+        for (int member = 0; member < kGroup<In>; ++member) {
+            if (member < depth) {
+                words |= (Widen(source + member * pitch, count) & ((1U << kBits) - 1)) << (member * kBits);
+            }
+        }
+        return words;
+    }
+}
+
+/// A block of an operand as it is stored: *lines* of words, which run along k if kAlongK.
+template <class In, bool kAlongK>
+struct Stored {
+    const In* origin;
+    int64_t pitch;
+    int extent;  ///< Rows of A, or columns of B.
+    int depth;
+
+    CUBEGROUP_INLINE int Lines() const { return kAlongK ? extent : CeilDiv(depth, kGroup<In>); }
+    CUBEGROUP_INLINE int LineWords() const { return kAlongK ? CeilDiv(depth, kGroup<In>) : extent; }
+    CUBEGROUP_INLINE int WholeWords() const { return kAlongK ? depth / kGroup<In> : extent; }
+
+    /// kWhole promises that the line has a whole vector from `word` on.
+    template <bool kWhole>
+    CUBEGROUP_INLINE Words Load(int line, int word) const {
+        constexpr int kPer = kGroup<In>;
+        if constexpr (kAlongK) {
+            return LoadAlongK(origin + line * pitch + word * kPer, kWhole ? kLanes * kPer : depth - word * kPer);
+        } else {
+            return LoadAcrossK(origin + line * kPer * pitch + word, pitch, depth - line * kPer,
+                               kWhole ? kLanes : extent - word);
+        }
+    }
+
+    /// The hardware does not prefetch from one line to the next, since they are usually pages apart.
+    CUBEGROUP_INLINE void Prefetch(int line, int word) const {
+        const int64_t element = kAlongK ? line * pitch + word * kGroup<In> : line * kGroup<In> * pitch + word;
+        const uintptr_t address = reinterpret_cast<uintptr_t>(origin) + static_cast<uintptr_t>(element) * sizeof(In);
+        CUBEGROUP_UNROLL
+        for (int member = 0; member < (kAlongK ? 1 : kGroup<In>); ++member) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be past the matrix
+            __builtin_prefetch(reinterpret_cast<const void*>(address + static_cast<uintptr_t>(member * pitch)), 0, 2);
+        }
+    }
+};
+
+/// Packed A: a line is a row.
+template <int kRowWords, bool kOffset>
+struct PackedRows {
+    static constexpr bool kAlongK = true;
+    uint32_t* words;
+
+    CUBEGROUP_INLINE void Store(int line, int word, Words value) const {
+        StoreWords(words + line * kRowWords + word, kOffset ? value ^ kByteSigns : value, kLanes);
+    }
+};
+
+/// Packed B: a line is one word of every column, cut into panels.
+template <int kPanelWords>
+struct PackedPanels {
+    static constexpr bool kAlongK = false;
+    uint32_t* words;
+
+    CUBEGROUP_INLINE void Store(int line, int word, Words value) const {
+        const auto column = static_cast<size_t>(word);
+        StoreWords(words + column / kPanelColumns * kPanelWords + line * kPanelColumns + column % kPanelColumns, value,
+                   kLanes);
+    }
+};
+
+CUBEGROUP_INLINE void Transpose(Words (&square)[kLanes]) {
+    CUBEGROUP_UNROLL
+    for (int round = 0; round < std::countr_zero(unsigned{kLanes}); ++round) {
+        Words zipped[kLanes];
+        CUBEGROUP_UNROLL
+        for (int pair = 0; pair < kLanes / 2; ++pair) {
+            Zip(square[pair], square[pair + kLanes / 2], zipped[2 * pair], zipped[2 * pair + 1]);
+        }
+        CUBEGROUP_UNROLL
+        for (int line = 0; line < kLanes; ++line) {
+            square[line] = zipped[line];
+        }
+    }
+}
+
+/// Packs a block whose lines run the other way, square by square.
+template <class Source, class Packed>
+[[gnu::noinline]] void PackTransposing(const Source source, const Packed packed) {
+    for (int line = 0; line < source.Lines(); line += kLanes) {
+        for (int word = 0; word < source.LineWords(); word += kLanes) {
+            Words square[kLanes];
+            if (line + kLanes <= source.Lines() && word + kLanes <= source.WholeWords()) {
+                CUBEGROUP_UNROLL
+                for (int lane = 0; lane < kLanes; ++lane) {
+                    square[lane] = source.template Load<true>(line + lane, word);
+                    source.Prefetch(line + lane + kLanes, word);
+                }
+            } else {
+                for (int lane = 0; lane < kLanes; ++lane) {
+                    square[lane] =
+                        line + lane < source.Lines() ? source.template Load<false>(line + lane, word) : Words{};
+                }
+            }
+            Transpose(square);
+            CUBEGROUP_UNROLL
+            for (int lane = 0; lane < kLanes; ++lane) {
+                packed.Store(word + lane, line, square[lane]);
+            }
+        }
+    }
+}
+
+/// Packs a block whose lines run the right way. kPrefetch is false for one too small to need it.
+template <bool kPrefetch, class Source, class Packed>
+CUBEGROUP_INLINE void PackStraight(const Source source, const Packed packed) {
+    const int wholeWords = source.WholeWords();
+    for (int line = 0; line < source.Lines(); ++line) {
+        int word = 0;
+        _Pragma("GCC unroll 4") for (; word + kLanes <= wholeWords; word += kLanes) {
+            packed.Store(line, word, source.template Load<true>(line, word));
+            if (kPrefetch && (kLanes >= 16 || word % 16 == 0)) {
+                source.Prefetch(line + (Packed::kAlongK ? kTileRows : kPrefetchLines), word);
+            }
+        }
+        if (word < source.LineWords()) {
+            packed.Store(line, word, source.template Load<false>(line, word));
+        }
+    }
+}
+
+/// What a register tile starts from and where it goes. `start` is null for zeroes; a bias has a `startPitch` of 0.
+struct Destination {
+    uint32_t* c;
+    int64_t pitch;
+    const uint32_t* start;
+    int64_t startPitch;
+};
+
+/// The register tile: kRows by kVectors, from column `column`. Its last vector has `lastCount` columns.
+template <class Sum, int kRows, int kVectors, int kRowWords>
+CUBEGROUP_INLINE void MultiplyTile(const uint32_t* a, const uint32_t* b, int words, const Destination& to, int column,
+                                   int lastCount) {
+    Sum sums[size_t{kRows}][size_t{kVectors}];
+    uint32_t* const c = to.c + column;
+    const int64_t pitch = to.pitch;
+    CUBEGROUP_UNROLL
+    for (int row = 0; row < kRows; ++row) {
+        CUBEGROUP_UNROLL
+        for (int vector = 0; vector < kVectors; ++vector) {
+            sums[row][vector] = Sum{};
+        }
+    }
+    if (to.start != nullptr) {
+        CUBEGROUP_UNROLL
+        for (int row = 0; row < kRows; ++row) {
+            CUBEGROUP_UNROLL
+            for (int vector = 0; vector < kVectors; ++vector) {
+                sums[row][vector] =
+                    reinterpret_cast<Sum>(LoadWords(to.start + row * to.startPitch + column + vector * kLanes,
+                                                    vector + 1 < kVectors ? kLanes : lastCount));
+            }
+        }
+    }
+    _Pragma("GCC unroll 2") for (int word = 0; word < words; ++word, ++a, b += kPanelColumns) {
+        Words fromB[size_t{kVectors}];
+        CUBEGROUP_UNROLL
+        for (int vector = 0; vector < kVectors; ++vector) {
+            fromB[vector] = LoadWords(b + vector * kLanes, kLanes);
+        }
+        CUBEGROUP_UNROLL
+        for (int row = 0; row < kRows; ++row) {
+            const Words fromA = Broadcast(a + row * kRowWords);
+            CUBEGROUP_UNROLL
+            for (int vector = 0; vector < kVectors; ++vector) {
+                sums[row][vector] = MultiplyAdd(sums[row][vector], fromA, fromB[vector]);
+            }
+        }
+    }
+    CUBEGROUP_UNROLL
+    for (int row = 0; row < kRows; ++row) {
+        CUBEGROUP_UNROLL
+        for (int vector = 0; vector < kVectors; ++vector) {
+            auto result = reinterpret_cast<Words>(sums[row][vector]);
+            if constexpr (kOffsetsA<Sum>) {
+                result -= LoadWords(b + vector * kLanes, kLanes);
+            }
+            StoreWords(c + row * pitch + vector * kLanes, result, vector + 1 < kVectors ? kLanes : lastCount);
+        }
+    }
+}
+
+/// The sizes that follow from a StaticShape, for inputs that pack kPerWord to a word.
+template <class Shape, int kPerWord>
+struct Blocking {
+    static constexpr int kAllWords = CeilDiv(Shape::kDepth, kPerWord);
+    /// 0 unless every block has the same, known, count.
+    static constexpr int kWords = kAllWords <= kBlockWords ? kAllWords : 0;
+    static constexpr int kColumns = Shape::kColumns <= kBlockColumns ? Shape::kColumns : 0;
+
+    // The padding keeps rows, and panels, out of each other's cache sets.
+    static constexpr int kRowWords = RoundUp(kWords > 0 ? kWords : kBlockWords, 16) + 16;
+    static constexpr int kPanelWords = (kRowWords - 15) * kPanelColumns;
+
+    /// A product narrower than a panel has registers left for more rows.
+    static constexpr int kRows = kColumns > 0 && kColumns < kPanelColumns
+                                     ? Least(Least(kTileRows* kTileVectors / CeilDiv(kColumns, kLanes), 16),
+                                             Shape::kRows)
+                                     : kTileRows;
+};
+
+template <class Sum, class Blocks, int kRows, int kVectors>
+CUBEGROUP_INLINE void MultiplyEdge(const uint32_t* a, const uint32_t* b, int words, const Destination& to, int column,
+                                   int count) {
+    if constexpr (kVectors > 1) {
+        if (count <= (kVectors - 1) * kLanes) {
+            return MultiplyEdge<Sum, Blocks, kRows, kVectors - 1>(a, b, words, to, column, count);
+        }
+    }
+    MultiplyTile<Sum, kRows, kVectors, Blocks::kRowWords>(a, b, words, to, column, count - (kVectors - 1) * kLanes);
+}
+
+/// kRows packed rows against every panel.
+template <class Sum, class Blocks, int kRows>
+[[gnu::noinline]] void MultiplyRows(const uint32_t* a, const uint32_t* b, int anyWords, int anyColumns,
+                                    const Destination& destination) {
+    const Destination to = destination;
+    const int words = Blocks::kWords > 0 ? Blocks::kWords : anyWords;
+    const int columns = Blocks::kColumns > 0 ? Blocks::kColumns : anyColumns;
+    int column = 0;
+    if constexpr (Blocks::kColumns == 0 || Blocks::kColumns >= kPanelColumns) {
+        _Pragma("GCC unroll 1") for (; column + kPanelColumns <= columns;
+                                     column += kPanelColumns, b += Blocks::kPanelWords) {
+            MultiplyTile<Sum, kRows, kTileVectors, Blocks::kRowWords>(a, b, words, to, column, kLanes);
+        }
+    }
+    if constexpr (Blocks::kColumns == 0) {
+        if (column < columns) {
+            MultiplyEdge<Sum, Blocks, kRows, kTileVectors>(a, b, words, to, column, columns - column);
+        }
+    } else if constexpr (constexpr int kEdge = Blocks::kColumns % kPanelColumns; kEdge > 0) {
+        MultiplyTile<Sum, kRows, CeilDiv(kEdge, kLanes), Blocks::kRowWords>(a, b, words, to, column,
+                                                                            (kEdge - 1) % kLanes + 1);
+    }
+}
+
+/// MultiplyRows for a count of at most kRows. A fixed shape has only two counts, and instantiates only those.
+template <class Sum, class Shape, class Blocks, int kRows>
+CUBEGROUP_INLINE void MultiplySomeRows(int rows, const uint32_t* a, const uint32_t* b, int words, int columns,
+                                       const Destination& to) {
+    constexpr int kFewer = !Shape::kFixed ? kRows - 1 : (kRows == Blocks::kRows ? Shape::kRows % kRows : 0);
+    if constexpr (kFewer > 0) {
+        if (rows < kRows) {
+            return MultiplySomeRows<Sum, Shape, Blocks, kFewer>(rows, a, b, words, columns, to);
+        }
+    }
+    MultiplyRows<Sum, Blocks, kRows>(a, b, words, columns, to);
+}
+
+template <int kPanelWords>
+CUBEGROUP_INLINE void AppendOffsetRows(uint32_t* panels, int words, int columns) {
+    for (int column = 0; column < columns; column += kLanes) {
+        uint32_t* line = panels + column / kPanelColumns * kPanelWords + column % kPanelColumns;
+        Words sum{};
+        for (int word = 0; word < words; ++word, line += kPanelColumns) {
+            sum += MultiplyAdd(Words{}, Words{} + kByteSigns, LoadWords(line, kLanes));
+        }
+        StoreWords(line, sum, kLanes);
+    }
+}
+
+/// All of A's rows against one packed block of B.
+template <class In, class Shape, class Blocks, bool kPrefetch>
+CUBEGROUP_INLINE void MultiplyBlock(const Product& product, const In* a, int depth, const uint32_t* panels, int columns,
+                                    Destination to) {
+    constexpr int kRows = Blocks::kRows;
+    constexpr int kRowsAtOnce = RoundUp(kTransposedRows, kRows);
+    const int m = Shape::kFixed ? Shape::kRows : product.m;
+    const int64_t pitch = product.pitchA;
+    const bool transposed = product.transA;
+    const PackedRows<Blocks::kRowWords, kOffsetsA<SumOf<In>>> packed{product.scratch};
+    _Pragma("GCC unroll 1") for (int row = 0; row < m; row += Least(kRows, m - row)) {
+        const int rows = Least(kRows, m - row);
+        const uint32_t* words = packed.words;
+        if (!transposed) {
+            PackStraight<kPrefetch>(Stored<In, true>{a + row * pitch, pitch, rows, depth}, packed);
+        } else if (row % kRowsAtOnce == 0) {
+            PackTransposing(Stored<In, false>{a + row, pitch, Least(kRowsAtOnce, m - row), depth}, packed);
+        } else {
+            words += row % kRowsAtOnce * Blocks::kRowWords;
+        }
+        const Destination here{to.c + row * to.pitch, to.pitch,
+                               to.start != nullptr ? to.start + row * to.startPitch : nullptr, to.startPitch};
+        MultiplySomeRows<SumOf<In>, Shape, Blocks, kRows>(rows, words, panels, CeilDiv(depth, kGroup<In>), columns,
+                                                          here);
+    }
+}
+
+/// The tile kernel. With a fixed Shape, the product must have that shape.
+template <class In, class Shape>
+void Multiply(const Product& product) {
+    // The run-time kernel's blocking does not depend on the type, so the float types share its register tiles.
+    using Blocks = Blocking<Shape, Shape::kFixed ? kGroup<In> : 1>;
+    constexpr int kBlockDepth = kBlockWords * kGroup<In>;
+    constexpr bool kPrefetch = !Shape::kFixed || (int64_t{Shape::kRows} + Shape::kColumns) * Shape::kDepth > 16384;
+    constexpr int kPackedAWords = (kTransposedRows + 2 * 16) * Blocks::kRowWords;
+    static_assert((kPackedAWords + kBlockColumns / kPanelColumns * Blocks::kPanelWords) * sizeof(uint32_t) <=
+                  kScratchBytes);
+
+    const int n = Shape::kFixed ? Shape::kColumns : product.n;
+    const int k = Shape::kFixed ? Shape::kDepth : product.k;
+    const int64_t pitchB = product.pitchB;
+    const auto* a = static_cast<const In*>(product.a);
+    const auto* b = static_cast<const In*>(product.b);
+    const auto* bias = static_cast<const uint32_t*>(product.bias);
+    const PackedPanels<Blocks::kPanelWords> panels{product.scratch + kPackedAWords};
+    for (int column = 0, columns = 0; column < n; column += columns) {
+        columns = Least(kBlockColumns, n - column);
+        uint32_t* c = static_cast<uint32_t*>(product.c) + column;
+        for (int first = 0, depth = 0; first < k; first += depth) {
+            depth = Least(kBlockDepth, k - first);
+            if (product.transB) {
+                PackTransposing(Stored<In, true>{b + column * pitchB + first, pitchB, columns, depth}, panels);
+            } else {
+                PackStraight<kPrefetch>(Stored<In, false>{b + first * pitchB + column, pitchB, columns, depth}, panels);
+            }
+            if constexpr (kOffsetsA<SumOf<In>>) {
+                AppendOffsetRows<Blocks::kPanelWords>(panels.words, CeilDiv(depth, kGroup<In>), columns);
+            }
+            const Destination to = first > 0 || product.accumulate
+                                       ? Destination{c, product.pitchC, c, product.pitchC}
+                                       : Destination{c, product.pitchC, bias != nullptr ? bias + column : nullptr, 0};
+            MultiplyBlock<In, Shape, Blocks, kPrefetch>(product, a + (product.transA ? first * product.pitchA : first),
+                                                        depth, panels.words, columns, to);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+// What REGIST_MATMUL_OBJ does.
+#pragma once
+
+#include "cubegroup/base/call_site.h"
+#include "cubegroup/matmul/matmul.h"
+
+namespace cubegroup::detail {
+
+/// The time for which an AIC serves its AIVs' matmul objects: on an AIV, until the end of the macro's scope.
+class MatmulSession {
+public:
+    /// On an AIC, unless `cubeOnly`, returns only when its AIVs' sessions have ended.
+    MatmulSession(bool cubeOnly, CallSite at = {});
+    ~MatmulSession();
+    MatmulSession(const MatmulSession&) = delete;
+    MatmulSession& operator=(const MatmulSession&) = delete;
+
+    /// Whether this core goes on with the code after the macro.
+    bool CarriesOn() const { return carriesOn_; }
+
+    /// The macro's arguments: matmul objects, each followed by a pointer to its tiling or by nothing.
+    template <class Object, class... Rest>
+    void Register(AscendC::TPipe* pipe, const void* workspace, Object& object, Rest&&... rest) {
+        static_assert(sizeof...(Rest) < 8, "REGIST_MATMUL_OBJ takes up to four matmul objects");
+        if (isClient_) {
+            object.Engine().MakeRemote();
+        }
+        if constexpr (sizeof...(Rest) > 0) {
+            Continue(pipe, workspace, object, rest...);
+        }
+    }
+
+private:
+    template <class Object, class Next, class... Rest>
+    void Continue(AscendC::TPipe* pipe, const void* workspace, Object& object, Next& next, Rest&... rest) {
+        if constexpr (requires { next.Engine(); }) {
+            Register(pipe, workspace, next, rest...);
+        } else {
+            object.Init(next, pipe, at_);
+            if constexpr (sizeof...(Rest) > 0) {
+                Register(pipe, workspace, rest...);
+            }
+        }
+    }
+
+    CallSite at_;
+    bool carriesOn_ = false;
+    bool isClient_ = false;
+};
+
+}  // namespace cubegroup::detail
+
+/// REGIST_MATMUL_OBJ, with the mode as an argument. The core that has no more to do returns from the calling function.
+#define CUBEGROUP_REGISTER_MATMUL(cubeOnly, ...)                         \
+    ::cubegroup::detail::MatmulSession cubegroupMatmulSession(cubeOnly); \
+    if (!cubegroupMatmulSession.CarriesOn()) {                           \
+        return;                                                          \
+    }                                                                    \
+    cubegroupMatmulSession.Register(__VA_ARGS__);

@@ -1,0 +1,35 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# Always shared: a process must have one runtime, however many of its libraries hold kernels.
+add_library(cubegroup SHARED ${sources})
+add_library(cubegroup::cubegroup ALIAS cubegroup)
+cubegroup_own_target(cubegroup)
+set_target_properties(cubegroup PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+target_compile_features(cubegroup PUBLIC cxx_std_20)
+target_include_directories(cubegroup
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cubegroup PRIVATE Boost::headers fmt::fmt cubegroup::backtrace Threads::Threads ${CMAKE_DL_LIBS})
+
+# An optimiser may otherwise delete a kernel's empty polling loop.
+target_compile_options(cubegroup INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-finite-loops>)
+# Kernels reinterpret their buffers freely, and so the library's loops over them must allow it.
+target_compile_options(cubegroup PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
+target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-errno)
+target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,libbacktrace.a)
+
+# Each part is one translation unit when CMAKE_UNITY_BUILD is on. The kernels take long enough to be their own.
+set_target_properties(cubegroup PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(part ${folder} NAME)
+    if(NOT source MATCHES "runtime_kernels")
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${part})
+    endif()
+endforeach()
+
+# For the project's own programs and tests, which may use the private headers.
+add_library(cubegroup_internal INTERFACE)
+target_include_directories(cubegroup_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cubegroup_internal INTERFACE cubegroup fmt::fmt Threads::Threads)

@@ -1,0 +1,50 @@
+// The core that this process is, and the launch that it is running.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/slot.h"
+#include "cubegroup/base/chip.h"
+
+namespace cubegroup::detail {
+
+/// Which cores a launch uses and how they are numbered.
+struct LaunchShape {
+    int aics = 0;
+    int aivs = 0;
+    int blocks = 0;  ///< GetBlockNum. If only one kind of core runs, there may be more blocks than cores.
+    int aivsPerBlock = 1;
+
+    bool HasMoreBlocksThanCores() const { return blocks > aics + aivs; }
+
+    /// The AIVs of a block are `count` from `first`. The last blocks have fewer if the counts do not divide.
+    int FirstAivOf(int block) const { return block * aivsPerBlock; }
+    int AivCountOf(int block) const {
+        const int left = aivs - FirstAivOf(block);
+        return left < 0 ? 0 : (left < aivsPerBlock ? left : aivsPerBlock);
+    }
+};
+
+struct CurrentCore {
+    CoreId id;
+    int slot = 0;
+    Arch arch = Arch::Ascend910B;
+    uint32_t launch = 0;  ///< Counts the Device's launches, from 1.
+    LaunchShape shape;
+    int subBlock = 0;
+    int deviceCores = 0;  ///< The Device's AICs or its AIVs, whichever are more.
+
+    // What the current kernel has used.
+    bool hasGroups = false;
+    bool hasMatmulSessions = false;
+
+    bool IsAic() const { return id.kind == CoreKind::Aic; }
+};
+
+extern CurrentCore gCore;
+
+/// Sets the numbering that the kernel sees for one run of it, and forgets what the last run set up.
+void BeginBlock(int block);
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,110 @@
+#include "device/core_main.h"
+
+#include <dirent.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/names.h"
+#include "core/local_stores.h"
+#include "device/crash_handlers.h"
+#include "ipc/line_output.h"
+#include "matmul/isa.h"
+
+namespace cubegroup::detail {
+namespace {
+
+/// A kept core that held the host's end of a pipe or a socket would keep the other end from ever seeing it close.
+void CloseInheritedConnections() {
+    DIR* listing = opendir("/proc/self/fd");
+    if (listing == nullptr) {
+        return;
+    }
+    while (const dirent* entry = readdir(listing)) {  // NOLINT(concurrency-mt-unsafe): a core has one thread
+        const auto fd = static_cast<int>(std::strtol(entry->d_name, nullptr, 10));
+        struct stat status {};
+        if (fd > STDERR_FILENO && fstat(fd, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))) {
+            close(fd);
+        }
+    }
+    closedir(listing);
+}
+
+void AttachToDevice(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
+                    std::byte* localStores) {
+    gCore = {};
+    gCore.id = core;
+    gCore.slot = SlotOf(core);
+    gCore.arch = settings.arch;
+    gCore.deviceCores = std::max(settings.aics, settings.aivs);
+    gWaiter = Waiter(control.waits, gCore.slot);
+    gPlacement = &control.placement;
+    gRecords = &control.records;
+    gRecord = &control.Record(gCore.slot);
+    gGm = {memory.Map(), &control.atomicLocks, nullptr};
+    gLocalStores = localStores;
+    gGroups = &control.groups;
+    gCubeService = &control.cubeService;
+    gKernelSet = settings.kernels;
+    memory.ProtectInCore();
+}
+
+void StopForDebugger() {
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);  // Yama lets only ancestors attach otherwise.
+    std::fputs(
+        fmt::format(
+            "cubegroup: {0} is stopped before its kernel. Attach with `gdb -p {1}`, or go on with `kill -CONT {1}`.\n",
+            ProcessName(gCore.id), getpid())
+            .c_str(),
+        stderr);
+    std::raise(SIGSTOP);
+}
+
+}  // namespace
+
+void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
+             std::byte* localStores) {
+    prctl(PR_SET_NAME, ProcessName(core).c_str());
+    AttachToDevice(core, settings, control, memory, localStores);
+    CloseInheritedConnections();
+    WriteWholeLines(control.output);
+    InstallCrashHandlers();
+
+    CoreChannel& channel = control.Channel(gCore.slot);
+    for (uint32_t received = 0;; ++received) {
+        gWaiter.Wait({&channel.sent, Condition::Test::WordIsNot, received});
+        LaunchCommand command{};
+        channel.commands.pop(command);
+        gCore.launch = command.launch;
+        gCore.shape = command.shape;
+        gRecord->at = {};
+        gRecord->counters = {};
+        channel.begunLaunch.store(command.launch, std::memory_order_release);
+        if (received == 0 && settings.stopCore == core) {
+            StopForDebugger();
+        }
+
+        const LaunchShape& shape = command.shape;
+        int block = gCore.IsAic() ? core.index : core.index / shape.aivsPerBlock;
+        do {
+            BeginBlock(block);
+            command.entry(control.closure.data());
+            NoteProgress();
+            block += shape.aics + shape.aivs;
+        } while (shape.HasMoreBlocksThanCores() && block < shape.blocks);
+
+        EndMatmulWork();
+        FinishLines();
+        control.placement.EndLaunch(gCore.slot);
+        channel.endedLaunch.store(command.launch, std::memory_order_release);
+        if (control.coresRunning.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+            RingHost();
+        }
+    }
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "device/control_block.h"
+#include "device/settings.h"
+#include "memory/global_memory.h"
+
+namespace cubegroup::detail {
+
+/// The whole life of a core's process, from the fork until the host kills it.
+[[noreturn]] void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
+                          std::byte* localStores);
+
+}  // namespace cubegroup::detail

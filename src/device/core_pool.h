@@ -1,0 +1,59 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <memory>
+
+#include "device/control_block.h"
+#include "device/settings.h"
+#include "ipc/process.h"
+#include "ipc/shared_mapping.h"
+#include "memory/global_memory.h"
+
+namespace cubegroup::detail {
+
+/// A Device's core processes and the memory that they share. The host's side; one thread at a time.
+class CorePool {
+public:
+    CorePool(const Settings& settings, size_t gmBytes);
+    ~CorePool();
+
+    ControlBlock& Control() const { return *reinterpret_cast<ControlBlock*>(control_.Data()); }
+    const std::shared_ptr<GlobalMemory>& Memory() const { return memory_; }
+    bool MadeByThisProcess() const { return control_.MadeByThisProcess(); }
+
+    /// 0 if the core has no process.
+    pid_t Pid(int slot) const { return pids_[static_cast<size_t>(slot)]; }
+
+    /// Ends the cores if the host has since loaded code that they lack, or redirected its output.
+    void DropIfOutdated();
+
+    /// Forks the core unless it is running. Throws ResourceError.
+    void Start(int slot);
+
+    void Send(int slot, const LaunchCommand& command);
+
+    /// If the core's process has ended, says how.
+    std::optional<std::string> CheckDeath(int slot);
+
+    /// Ends every core and clears the state that they shared, which one of them may have left half-changed. GM stays.
+    void Reset();
+
+private:
+    /// What a forked core cannot follow the host in changing.
+    using HostImage = std::array<uint64_t, 5>;
+    static HostImage CurrentImage();
+
+    void KillAll();
+
+    const Settings& settings_;
+    SharedMapping control_;
+    SharedMapping localStores_;
+    std::unique_ptr<Forker> forker_;
+    std::shared_ptr<GlobalMemory> memory_;  ///< Last, as it takes what address space the others leave.
+    std::array<pid_t, kCoreSlots> pids_{};
+    HostImage image_{};
+};
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,90 @@
+#include "device/crash_handlers.h"
+
+#include <cxxabi.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <exception>
+
+#include "report/core_record.h"
+#include "report/symbols.h"
+
+namespace cubegroup::detail {
+namespace {
+
+/// Where the handlers run, so that a stack overflow is reported too.
+alignas(64) std::array<std::byte, size_t{128} << 10> gSignalStack;
+
+// Backtraces leave out the frames whose names begin with CrashOn.
+
+void CrashOnSignal(int signal, siginfo_t* info, void* /*context*/) {
+    gRecord->fault.signal = signal;
+    const bool hasAddress = info->si_code > 0 && (signal == SIGSEGV || signal == SIGBUS);
+    gRecord->fault.address = hasAddress ? info->si_addr : nullptr;
+    gRecord->stack.Capture();
+    RaiseFault(rule::kCoreCrashed, {}, hasAddress ? "crashed" : "died");
+}
+
+[[noreturn]] void CrashOnException() {
+    // Nothing above a kernel catches, so the stack has not been unwound and still shows the throw.
+    gRecord->stack.Capture();
+    const std::type_info* type = abi::__cxa_current_exception_type();
+    if (type == nullptr) {
+        RaiseFault(rule::kCoreCrashed, {}, "called std::terminate");
+    }
+    std::string text = "threw " + Demangle(type->name());
+    try {
+        throw;
+    } catch (const std::exception& error) {
+        text += std::string(": ") + error.what();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): its type is all there is to say
+    }
+    RaiseFault(rule::kCoreCrashed, {}, text);
+}
+
+void CrashOnExit(int status, void* /*unused*/) {
+    gRecord->stack.Capture();
+    RaiseFault(rule::kCoreCrashed, {}, fmt::format("called exit({})\na kernel ends by returning", status));
+}
+
+void RecordStack(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
+    const int savedErrno = errno;
+    gRecord->stack.Capture();
+    gRecord->stacksTaken.fetch_add(1, std::memory_order_release);
+    RingHost();
+    errno = savedErrno;
+}
+
+void Handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
+    struct sigaction action {};
+    action.sa_sigaction = handler;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+    sigfillset(&action.sa_mask);
+    sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void InstallCrashHandlers() {
+    for (int signal = 1; signal < NSIG; ++signal) {
+        // A terminal sends these to the whole process group. The host decides what they mean; if it dies, so do we.
+        const bool isForHost = signal == SIGINT || signal == SIGQUIT || signal == SIGHUP || signal == SIGPIPE;
+        std::signal(signal, isForHost ? SIG_IGN : SIG_DFL);
+    }
+    const stack_t stack{gSignalStack.data(), 0, gSignalStack.size()};
+    sigaltstack(&stack, nullptr);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS}) {
+        Handle(signal, CrashOnSignal);
+    }
+    Handle(kWhereSignal, RecordStack);
+    std::set_terminate(CrashOnException);
+    on_exit(CrashOnExit, nullptr);  // The last registered runs first, and this one does not return.
+
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, nullptr);
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "cubegroup/device/device.h"
+#include "device/core_pool.h"
+
+namespace cubegroup::detail {
+
+/// What is behind a Device, and behind the vendor's host calls, which launch on some of the cores only.
+class DeviceCore {
+public:
+    explicit DeviceCore(const DeviceOptions& options);
+
+    const Settings& GetSettings() const { return settings_; }
+    const std::shared_ptr<GlobalMemory>& Memory() const { return pool_.Memory(); }
+    bool MadeByThisProcess() const { return pool_.MadeByThisProcess(); }
+
+    /// Throws as Device::Launch does.
+    LaunchSummary Launch(const KernelCall& call, const LaunchShape& shape);
+
+private:
+    void CheckPointers(const KernelCall& call) const;
+    std::optional<Report> RunOnCores(const KernelCall& call, const LaunchShape& shape);
+
+    Settings settings_;
+    CorePool pool_;
+    Waiter waiter_;
+    std::mutex launching_;
+    uint32_t launches_ = 0;
+    std::vector<int> slots_;  ///< Of the current launch.
+};
+
+}  // namespace cubegroup::detail

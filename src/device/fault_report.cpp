@@ -1,0 +1,107 @@
+#include "device/fault_report.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <sstream>
+
+#include "base/names.h"
+#include "ipc/process.h"
+#include "report/symbols.h"
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr size_t kMostOtherFaults = 4;
+constexpr size_t kMostFrames = 24;
+
+void DescribeCrash(const CoreRecord& record, Report& report) {
+    const FaultRecord& fault = record.fault;
+    if (fault.signal != 0) {
+        const bool hasAddress = report.message.ends_with("crashed");
+        report.message += (hasAddress ? " with " : " of ") + SignalName(fault.signal);
+        report.message += hasAddress ? fmt::format(" at address {}", fault.address) : "";
+    }
+    ResolvedStack stack = Resolve(record.stack);
+    report.location = stack.userLine;
+    report.backtrace = std::move(stack.frames);
+    if (report.backtrace.size() > kMostFrames) {
+        report.backtrace.resize(kMostFrames);
+        report.notes.emplace_back("the stack goes deeper than this; a core has 8 MiB of it");
+    }
+    if (report.location.file.empty()) {
+        report.notes.emplace_back("compile with -g, which works with any -O level, to get source lines");
+        if (record.at.file != nullptr) {
+            report.notes.push_back("the core's last Ascend C call was at " + ToString(record.at));
+        }
+    }
+}
+
+Report ReportOf(const CoreRecord& record, int slot) {
+    const FaultRecord& fault = record.fault;
+    Report report;
+    report.rule = fault.rule.name;
+    report.cores = {CoreAt(slot)};
+    report.location = ToLocation(fault.at);
+    std::istringstream lines(std::string(fault.text.data(), strnlen(fault.text.data(), fault.text.size())));
+    std::getline(lines, report.message);
+    report.message = ToString(CoreAt(slot)) + " " + report.message;
+    for (std::string note; std::getline(lines, note);) {
+        report.notes.push_back(note);
+    }
+    if (report.rule == rule::kCoreCrashed.name && fault.at.file == nullptr) {
+        DescribeCrash(record, report);
+    }
+    return report;
+}
+
+}  // namespace
+
+Report ReportRecordedFaults(const RecordTable& records, const std::vector<int>& slots) {
+    // Faults with one rule and one line, in the order of their first. Each speaks through its lowest core, so that the
+    // text does not depend on the schedule.
+    std::vector<std::pair<uint32_t, Report>> kinds;
+    for (const int slot : slots) {
+        const CoreRecord& record = records.cores.at(static_cast<size_t>(slot));
+        const uint32_t order = record.fault.order.load(std::memory_order_acquire);
+        if (order == 0) {
+            continue;
+        }
+        Report report = ReportOf(record, slot);
+        const auto like = std::find_if(kinds.begin(), kinds.end(), [&](const auto& kind) {
+            return kind.second.rule == report.rule && kind.second.location == report.location;
+        });
+        if (like == kinds.end()) {
+            kinds.emplace_back(order, std::move(report));
+        } else {
+            like->first = std::min(like->first, order);
+            like->second.cores.push_back(CoreAt(slot));
+        }
+    }
+    std::sort(kinds.begin(), kinds.end(), [](const auto& one, const auto& other) { return one.first < other.first; });
+    Report first = std::move(kinds.at(0).second);
+    for (size_t index = 1; index < std::min(kinds.size(), kMostOtherFaults + 1); ++index) {
+        const Report& later = kinds[index].second;
+        first.notes.push_back(fmt::format(
+            "later, {}{}", later.message,
+            later.location.file.empty() ? "" : fmt::format(" ({}:{})", later.location.file, later.location.line)));
+    }
+    return first;
+}
+
+Report ReportSilentDeath(const RecordTable& records, int slot, const std::string& cause) {
+    Report report;
+    report.rule = rule::kCoreCrashed.name;
+    report.cores = {CoreAt(slot)};
+    report.message = ToString(CoreAt(slot)) + " " + cause;
+    report.location = ToLocation(records.cores.at(static_cast<size_t>(slot)).at);
+    if (!report.location.file.empty()) {
+        report.notes.emplace_back("the line is that of the core's last Ascend C call");
+    }
+    if (cause.find("SIGKILL") != std::string::npos) {
+        report.notes.emplace_back("if no one sent that signal, the host may have run out of memory");
+    }
+    return report;
+}
+
+}  // namespace cubegroup::detail

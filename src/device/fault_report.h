@@ -1,0 +1,19 @@
+// Turns the cores' fault records into reports.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cubegroup/report/report.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+
+/// The report for the Device's first recorded fault. Like faults on other cores fold into it, and unlike ones are
+/// notes.
+Report ReportRecordedFaults(const RecordTable& records, const std::vector<int>& slots);
+
+/// The report for a core that died without a word. `cause` reads on from its name.
+Report ReportSilentDeath(const RecordTable& records, int slot, const std::string& cause);
+
+}  // namespace cubegroup::detail

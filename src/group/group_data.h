@@ -1,0 +1,110 @@
+// The runtime's own record of each group, in shared memory beside the user's workspace and never in it.
+//
+// A queue's entries are numbered by *turn*: turn t is entry (row) t % 4. Client and server count turns alike, which is
+// how a rule tells this lap's message from the last one's.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include "cubegroup/group/handle.h"
+#include "ipc/shared_lock.h"
+
+namespace cubegroup::detail {
+
+inline constexpr uint32_t kQueueDepth = AscendC::MAX_MSG_PER_AIV;
+
+/// Written by the queue's AIV alone.
+struct alignas(kCacheLineBytes) QueueData {
+    struct Entry {
+        SourceLine at;  ///< Of the post, or of the allocation until then.
+        bool unposted;
+        AscendC::PipeMode mode;
+    };
+
+    std::atomic<uint32_t> allocated;  ///< Turns handed out.
+    bool quit;
+    uint32_t quitTurn;
+    SourceLine assignedAt;
+    std::array<Entry, kQueueDepth> entries;
+};
+
+/// Fixed by the first core to make the group, except for the queues.
+struct GroupData {
+    GroupRequest request;
+    SourceLine createdAt;
+    int firstAic;
+    int servers;
+    int width;                                         ///< Queues for each AIC, and entries in a row.
+    std::array<std::atomic<uint8_t>, kMaxAiv> owners;  ///< 1 + the AIV that bound each queue; 0 if none has.
+    std::array<QueueData, kMaxAiv> queues;
+
+    size_t AreaBytes() const { return static_cast<size_t>(servers * width) * kQueueDepth * request.messageBytes; }
+    int AicOf(int queue) const { return firstAic + queue / width; }
+    QueueData& Queue(int queue) { return queues[static_cast<size_t>(queue)]; }
+    const QueueData& Queue(int queue) const { return queues[static_cast<size_t>(queue)]; }
+
+    /// -1 if no AIV has bound the queue.
+    int AivOf(int queue) const { return owners[static_cast<size_t>(queue)].load(std::memory_order_acquire) - 1; }
+
+    uint8_t* Entry(int queue, uint32_t row) const {
+        const auto perRow = static_cast<size_t>(width);
+        const auto index = static_cast<size_t>(queue);
+        return request.area + ((index / perRow * kQueueDepth + row) * perRow + index % perRow) * request.messageBytes;
+    }
+
+    /// "entry 2 of queue 3 in group 1".
+    std::string EntryName(int queue, uint32_t row) const;
+};
+
+/// What a server has done with an entry that it has not yet freed, or has freed early.
+enum class Mark : uint8_t {
+    None,
+    Handled,     ///< Given to the callback.
+    Skipped,     ///< Passed over by SetSkipMsg.
+    FreedAhead,  ///< Freed by the running callback, before the server came to it.
+};
+
+/// Written by its AIC alone.
+struct alignas(kCacheLineBytes) ServerData {
+    uint32_t launch;  ///< The rest is about this launch.
+    uint32_t turn;
+    int column;
+    bool inCallback;
+    SourceLine skipAt;  ///< Of the latest skip that left an entry unfreed.
+    std::array<std::array<Mark, kMaxAiv>, kQueueDepth> marks;
+
+    Mark& MarkAt(uint32_t row, int atColumn) { return marks[row][static_cast<size_t>(atColumn)]; }
+    Mark MarkAt(uint32_t row, int atColumn) const { return marks[row][static_cast<size_t>(atColumn)]; }
+};
+
+/// The groups of one Device. All zeroes is its initial state.
+struct GroupTable {
+    SharedLock lock;  ///< Guards the set-up of groups and of barriers.
+    uint32_t launch;  ///< The launch that `count` is about.
+    size_t count;
+    std::array<GroupData, kMaxAic> groups;
+    std::array<ServerData, kMaxAic> servers;
+};
+
+/// In a core's process, its Device's table.
+extern GroupTable* gGroups;
+
+inline AscendC::CubeMsgState StateOf(const uint8_t* entry) {
+    return static_cast<AscendC::CubeMsgState>(__atomic_load_n(entry, __ATOMIC_ACQUIRE));
+}
+
+inline Condition IsFree(const uint8_t* entry) {
+    return {entry, Condition::Test::ByteIs, static_cast<uint32_t>(AscendC::CubeMsgState::FREE)};
+}
+
+inline Condition IsPosted(const uint8_t* entry) {
+    return {entry, Condition::Test::ByteIsNot, static_cast<uint32_t>(AscendC::CubeMsgState::FREE)};
+}
+
+/// "VALID".
+const char* ToString(AscendC::CubeMsgState state);
+
+}  // namespace cubegroup::detail

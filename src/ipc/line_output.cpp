@@ -1,0 +1,124 @@
+#include "ipc/line_output.h"
+
+#include <stdio_ext.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <mutex>
+#include <streambuf>
+#include <string>
+#include <string_view>
+
+namespace cubegroup::detail {
+namespace {
+
+/// Collects text for one descriptor, from both stdio and iostreams.
+class LineBuffer : public std::streambuf {
+public:
+    LineBuffer(int fd, SharedLock& lock) : fd_(fd), lock_(lock) {}
+
+    /// A stdio stream that writes here.
+    FILE* OpenStream() {
+        cookie_io_functions_t functions{};
+        functions.write = [](void* self, const char* text, size_t size) -> ssize_t {
+            return static_cast<LineBuffer*>(self)->xsputn(text, static_cast<std::streamsize>(size));
+        };
+        FILE* stream = fopencookie(this, "w", functions);
+        setvbuf(stream, nullptr, _IONBF, 0);
+        stream->_fileno = fd_;  // For fileno and isatty; the stream itself only calls the function above.
+        return stream;
+    }
+
+    void Finish() {
+        if (!unfinished_.empty() && !writing_) {
+            Write("\n");
+        }
+    }
+
+protected:
+    std::streamsize xsputn(const char* data, std::streamsize size) override {
+        const std::string_view text(data, static_cast<size_t>(size));
+        const size_t whole = text.rfind('\n') + 1;
+        if (whole > 0) {
+            Write(text.substr(0, whole));
+        }
+        unfinished_ += text.substr(whole);
+        return size;
+    }
+
+    int overflow(int letter) override {
+        if (letter != traits_type::eof()) {
+            const auto byte = static_cast<char>(letter);
+            xsputn(&byte, 1);
+        }
+        return traits_type::not_eof(letter);
+    }
+
+private:
+    /// Writes the unfinished text and its `ending` in one call where they fit, since the host's own threads and other
+    /// Devices do not take this lock.
+    void Write(std::string_view ending) {
+        writing_ = true;
+        const std::lock_guard guard(lock_);
+        if (unfinished_.size() + ending.size() <= joined_.size()) {
+            unfinished_.copy(joined_.data(), unfinished_.size());
+            ending.copy(joined_.data() + unfinished_.size(), ending.size());
+            WriteAll({joined_.data(), unfinished_.size() + ending.size()});
+        } else {
+            WriteAll(unfinished_);
+            WriteAll(ending);
+        }
+        unfinished_.clear();
+        writing_ = false;
+    }
+
+    void WriteAll(std::string_view text) const {
+        while (!text.empty()) {
+            const ssize_t written = write(fd_, text.data(), text.size());
+            if (written < 0 && errno != EINTR && errno != EAGAIN) {
+                return;
+            }
+            text.remove_prefix(written < 0 ? 0 : static_cast<size_t>(written));
+        }
+    }
+
+    int fd_;
+    SharedLock& lock_;
+    std::string unfinished_;
+    std::array<char, 4096> joined_{};
+    bool writing_ = false;
+};
+
+LineBuffer* gOut = nullptr;
+LineBuffer* gErr = nullptr;
+
+}  // namespace
+
+void WriteWholeLines(SharedLock& lock) {
+    __fpurge(stdout);
+    __fpurge(stderr);
+    gOut = new LineBuffer(STDOUT_FILENO, lock);
+    gErr = new LineBuffer(STDERR_FILENO, lock);
+    stdout = gOut->OpenStream();
+    stderr = gErr->OpenStream();
+    std::cout.rdbuf(gOut);
+    std::cerr.rdbuf(gErr);
+    std::clog.rdbuf(gErr);
+}
+
+void FinishLines() {
+    if (gOut != nullptr) {
+        gOut->Finish();
+        gErr->Finish();
+    }
+}
+
+void FlushHostOutput() {
+    std::cout.flush();
+    std::fflush(stdout);
+}
+
+}  // namespace cubegroup::detail

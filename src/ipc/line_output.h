@@ -1,0 +1,18 @@
+// Keeps the cores' printed lines whole.
+#pragma once
+
+#include "ipc/shared_lock.h"
+
+namespace cubegroup::detail {
+
+/// A new core: from now on stdout, stderr, std::cout, std::cerr and std::clog write only whole lines, under `lock`.
+/// What the host had buffered at the fork is never written.
+void WriteWholeLines(SharedLock& lock);
+
+/// A core, at the end of a kernel or at a fault: ends and writes any unfinished line. Safe in a signal handler.
+void FinishLines();
+
+/// The host, before cores print: writes out what it has buffered, so that output keeps its order.
+void FlushHostOutput();
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,85 @@
+#include "ipc/placement.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace cubegroup::detail {
+namespace {
+
+bool gAskedForPin = false;
+
+void SetPolicy(pid_t pid, int from, int to) {
+    const sched_param none{};
+    if (sched_getscheduler(pid) == from) {
+        sched_setscheduler(pid, to, &none);
+    }
+}
+
+}  // namespace
+
+PlacementData* gPlacement = nullptr;
+
+void PlacementData::Initialise(bool enabled) {
+    cpuCount = enabled && sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+}
+
+void PlacementData::PinWithServer(int slot, int server, int servers) {
+    if (gAskedForPin || cpuCount == 0 || servers < cpuCount || lifted.load(std::memory_order_relaxed)) {
+        return;
+    }
+    gAskedForPin = true;
+    const int ordinal = server % cpuCount;
+    std::atomic<int>& current = pin[static_cast<size_t>(slot)];
+    if (current.load(std::memory_order_relaxed) == ordinal + 1) {
+        return;
+    }
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    int seen = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+        if (CPU_ISSET(cpu, &allowed) && seen++ == ordinal) {
+            CPU_SET(cpu, &one);
+        }
+    }
+    if (sched_setaffinity(0, sizeof(one), &one) == 0) {
+        // A woken batch process does not preempt its waker, which can then finish its own batch of messages.
+        SetPolicy(0, SCHED_OTHER, SCHED_BATCH);
+        current.store(ordinal + 1, std::memory_order_relaxed);
+    }
+}
+
+void PlacementData::EndLaunch(int slot) {
+    if (!gAskedForPin) {
+        Unpin(slot, 0);
+    }
+    gAskedForPin = false;
+}
+
+void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
+    if (cpuCount < 2) {
+        return;
+    }
+    std::vector<int> runnable(static_cast<size_t>(cpuCount) + 1);
+    for (const Occupant& core : cores) {
+        const int where = pin[static_cast<size_t>(core.slot)].load(std::memory_order_relaxed);
+        runnable.at(static_cast<size_t>(where)) += core.runnable ? 1 : 0;
+    }
+    const auto [fewest, most] = std::minmax_element(runnable.begin() + 1, runnable.end());
+    if (*fewest == 0 && *most > 1) {
+        lifted.store(true, std::memory_order_relaxed);
+        for (const Occupant& core : cores) {
+            Unpin(core.slot, core.pid);
+        }
+    }
+}
+
+void PlacementData::Unpin(int slot, pid_t pid) {
+    std::atomic<int>& current = pin[static_cast<size_t>(slot)];
+    if (current.load(std::memory_order_relaxed) != 0) {
+        current.store(0, std::memory_order_relaxed);
+        SetPolicy(pid, SCHED_BATCH, SCHED_OTHER);
+        sched_setaffinity(pid, sizeof(allowed), &allowed);
+    }
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,51 @@
+// Which CPU a core runs on.
+//
+// When cores outnumber CPUs, a message costs a context switch, and it is cheapest if a server and its clients share a
+// CPU. So they pin themselves together, if there are enough servers to give every CPU one. Pins can strand a CPU when
+// loads are uneven; the host looks for that and lifts them for the rest of the launch.
+#pragma once
+
+#include <sched.h>
+#include <sys/types.h>
+
+#include <array>
+#include <atomic>
+#include <span>
+
+#include "base/slot.h"
+
+namespace cubegroup::detail {
+
+/// In shared memory.
+struct PlacementData {
+    cpu_set_t allowed;                             ///< The affinity mask that the cores inherit.
+    int cpuCount;                                  ///< In `allowed`; 0 if pinning is off.
+    std::atomic<bool> lifted;                      ///< For this launch.
+    std::array<std::atomic<int>, kCoreSlots> pin;  ///< 1 + the ordinal of the core's CPU in `allowed`; 0 if unpinned.
+
+    /// The host, before it forks any core.
+    void Initialise(bool enabled);
+
+    /// A core: joins the CPU of server number `server`, if `servers` of them make pinning worthwhile.
+    void PinWithServer(int slot, int server, int servers);
+
+    /// A core, at the end of a launch: drops a pin that the launch did not ask for. Others stay, to save system calls.
+    void EndLaunch(int slot);
+
+    struct Occupant {
+        int slot;
+        pid_t pid;
+        bool runnable;
+    };
+
+    /// The host: lifts the pins if one CPU has nothing to run while cores queue for another.
+    void LiftIfUnbalanced(std::span<const Occupant> cores);
+
+private:
+    void Unpin(int slot, pid_t pid);
+};
+
+/// In a core's process, its Device's placement.
+extern PlacementData* gPlacement;
+
+}  // namespace cubegroup::detail

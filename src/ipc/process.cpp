@@ -1,0 +1,127 @@
+#include "ipc/process.h"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "base/names.h"
+#include "cubegroup/base/error.h"
+#include "ipc/host_limits.h"
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr size_t kCoreStackBytes = size_t{8} << 20;
+constexpr size_t kStackGuardBytes = size_t{1} << 20;
+
+[[noreturn]] void ThrowCannotStart(const char* what, int code) {
+    throw ResourceError(
+        fmt::format("cannot start {}: {}; use fewer cores, or raise `ulimit -u` or the container's "
+                    "process limit{}",
+                    what, ErrnoText(code), AddressSpaceAdvice()));
+}
+
+}  // namespace
+
+Forker::Forker() {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kCoreStackBytes);
+    pthread_attr_setguardsize(&attributes, kStackGuardBytes);
+    // The host's signals are for the host's own threads.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = pthread_create(&thread_, &attributes, &Forker::Run, this);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    pthread_attr_destroy(&attributes);
+    if (error != 0) {
+        ThrowCannotStart("the thread that forks the cores", error);
+    }
+}
+
+Forker::~Forker() {
+    {
+        const std::lock_guard lock(mutex_);
+        stopping_ = true;
+    }
+    changed_.notify_all();
+    pthread_join(thread_, nullptr);
+}
+
+pid_t Forker::Fork(const std::function<void()>& main) {
+    std::unique_lock lock(mutex_);
+    request_ = &main;
+    changed_.notify_all();
+    changed_.wait(lock, [this] { return request_ == nullptr; });
+    if (result_ < 0) {
+        ThrowCannotStart("a core's process", -result_);
+    }
+    return result_;
+}
+
+void* Forker::Run(void* self) {
+    auto& forker = *static_cast<Forker*>(self);
+    const pid_t host = getpid();
+    std::unique_lock lock(forker.mutex_);
+    while (true) {
+        forker.changed_.wait(lock, [&] { return forker.stopping_ || forker.request_ != nullptr; });
+        if (forker.stopping_) {
+            return nullptr;
+        }
+        const pid_t child = fork();
+        if (child == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            if (getppid() == host) {  // Else the host died before the line above.
+                (*forker.request_)();
+            }
+            _exit(1);
+        }
+        forker.result_ = child > 0 ? child : -errno;
+        forker.request_ = nullptr;
+        forker.changed_.notify_all();
+    }
+}
+
+std::optional<std::string> ReapIfEnded(pid_t child) {
+    int status = 0;
+    const pid_t reaped = waitpid(child, &status, WNOHANG);
+    if (reaped == 0) {
+        return std::nullopt;
+    }
+    if (reaped < 0) {
+        return "died (the program ignores SIGCHLD or reaps children itself, so the cause is lost)";
+    }
+    return WIFSIGNALED(status) ? "was killed by " + SignalName(WTERMSIG(status))
+                               : fmt::format("exited with status {}", WEXITSTATUS(status));
+}
+
+bool Kill(pid_t child) {
+    return !ReapIfEnded(child) && kill(child, SIGKILL) == 0;
+}
+
+void Reap(pid_t child) {
+    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+bool IsStopped(pid_t process) {
+    std::string line;
+    std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line);
+    return line.find(") T ") != std::string::npos || line.find(") t ") != std::string::npos;
+}
+
+std::string SignalName(int signal) {
+    const char* abbreviation = sigabbrev_np(signal);
+    return abbreviation == nullptr ? fmt::format("signal {}", signal)
+                                   : fmt::format("SIG{} ({})", abbreviation, sigdescr_np(signal));
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,154 @@
+#include "ipc/wait.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr int kSpinPauses = 64;
+constexpr uint32_t kFailedSpinsToStop = 4;
+constexpr uint32_t kWaitsBetweenSpinProbes = 64;
+constexpr int kYields = 16;
+constexpr int64_t kStolenYieldNanoseconds = 500'000;
+constexpr int64_t kShortestBanNanoseconds = 1'000'000;
+constexpr int64_t kLongestBanNanoseconds = 256'000'000;
+constexpr uint32_t kPollsBeforeYield = 4;
+constexpr uint32_t kFreshPollsPerYield = 256;
+
+void Pause() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("isb" ::: "memory");
+#endif
+}
+
+int64_t NowNanoseconds() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// Bans yielding from `end` on, after a yield that began at `start`. A ban that recurs at once grows.
+void Ban(YieldBan& ban, int64_t start, int64_t end) {
+    const int64_t until = ban.untilNanoseconds.load(std::memory_order_relaxed);
+    if (until > start) {
+        return;  // A neighbour saw the same theft.
+    }
+    const int64_t last = ban.lengthNanoseconds.load(std::memory_order_relaxed);
+    const bool recurs = start - until < std::max(last, 2 * kShortestBanNanoseconds);
+    const int64_t length = std::clamp(recurs ? 4 * last : 0, kShortestBanNanoseconds, kLongestBanNanoseconds);
+    ban.lengthNanoseconds.store(length, std::memory_order_relaxed);
+    ban.untilNanoseconds.store(end + length, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+Waiter gWaiter;
+
+void WaitTable::Rouse(WaiterData& waiter, const void* word) {
+    if (waiter.sleepsOn.compare_exchange_strong(word, nullptr, std::memory_order_acq_rel)) {
+        waiter.futex.fetch_add(1, std::memory_order_release);
+        syscall(SYS_futex, &waiter.futex, FUTEX_WAKE, 1, nullptr, nullptr, 0);
+    }
+}
+
+std::optional<PublishedWait> WaitTable::Read(int slot) const {
+    const WaiterData& waiter = waiters[static_cast<size_t>(slot)];
+    const uint32_t sequence = waiter.sequence.load(std::memory_order_acquire);
+    if (sequence % 2 == 0) {
+        return std::nullopt;
+    }
+    const PublishedWait wait{waiter.condition, waiter.reason, sequence};
+    std::atomic_thread_fence(std::memory_order_acquire);
+    if (waiter.sequence.load(std::memory_order_relaxed) != sequence) {
+        return std::nullopt;
+    }
+    return wait;
+}
+
+bool Waiter::Block(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience) {
+    return Spin(condition) || Yield(condition) || Sleep(condition, reason, patience);
+}
+
+bool Waiter::Spin(const Condition& condition) {
+    if (failedSpins_ >= kFailedSpinsToStop && ++unspunWaits_ % kWaitsBetweenSpinProbes != 0) {
+        return false;
+    }
+    for (int pause = 0; pause < kSpinPauses; ++pause) {
+        Pause();
+        if (condition.Holds()) {
+            failedSpins_ = 0;
+            return true;
+        }
+    }
+    failedSpins_ = std::min(failedSpins_ + 1, kFailedSpinsToStop);
+    return false;
+}
+
+bool Waiter::Yield(const Condition& condition) {
+    YieldBan& ban = table_->bans[static_cast<size_t>(sched_getcpu()) % table_->bans.size()];
+    int64_t start = NowNanoseconds();
+    for (int turn = 0; turn < kYields && start >= ban.untilNanoseconds.load(std::memory_order_relaxed); ++turn) {
+        sched_yield();
+        const int64_t end = NowNanoseconds();
+        if (end - start > kStolenYieldNanoseconds) {
+            Ban(ban, start, end);
+        }
+        if (condition.Holds()) {
+            return true;
+        }
+        start = end;
+    }
+    return false;
+}
+
+bool Waiter::Sleep(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience) {
+    WaiterData& self = table_->waiters[static_cast<size_t>(slot_)];
+    const uint32_t sequence = self.sequence.load(std::memory_order_relaxed);
+    self.condition = condition;
+    self.reason = reason;
+    self.sequence.store(sequence + 1, std::memory_order_release);
+
+    const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(patience);
+    const timespec limit{seconds.count(), (patience - seconds).count()};
+    bool holds = false;
+    do {
+        const uint32_t ticket = self.futex.load(std::memory_order_acquire);
+        self.sleepsOn.store(condition.word, std::memory_order_release);
+        // Pairs with the fence in Wake: either the waker sees sleepsOn, or this sees the changed word.
+        std::atomic_thread_fence(std::memory_order_seq_cst);
+        if (!condition.Holds()) {
+            syscall(SYS_futex, &self.futex, FUTEX_WAIT, ticket, patience == kForever ? nullptr : &limit, nullptr, 0);
+        }
+        holds = condition.Holds();
+    } while (!holds && patience == kForever);
+
+    self.sleepsOn.store(nullptr, std::memory_order_relaxed);
+    self.sequence.store(sequence + 2, std::memory_order_relaxed);
+    // The host must see the wait end before it sees anything that this core does next.
+    std::atomic_thread_fence(std::memory_order_release);
+    return holds;
+}
+
+void Waiter::Poll(const void* address, uint64_t progress) {
+    if (progress != progressAtPoll_) {
+        progressAtPoll_ = progress;
+        repeatedPolls_ = 0;
+    }
+    // An address that comes back soon is a poll. A pass over a large buffer, or a poll of many lines, is not told apart
+    // from work, and gives way only now and then.
+    const auto line = reinterpret_cast<uintptr_t>(address) / kCacheLineBytes;
+    const void*& remembered = polled_[line % polled_.size()];
+    const bool repeated = std::exchange(remembered, address) == address;
+    if (repeated ? ++repeatedPolls_ > kPollsBeforeYield : ++freshPolls_ % kFreshPollsPerYield == 0) {
+        sched_yield();
+    }
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,164 @@
+// The one function through which a core or the host blocks.
+//
+// A wait is for a Condition on one word of shared memory. It spins while that has lately paid, then yields while no
+// stranger is taking the CPU, and then *publishes* the condition with its reason and sleeps. A published wait is plain
+// data, so the host can evaluate it: that is all the deadlock proof needs. Whoever changes the word calls Wake.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "base/slot.h"
+#include "cubegroup/base/call_site.h"
+
+namespace cubegroup::detail {
+
+/// A test of one shared word. Once it holds it must go on holding until its waiter acts, except in a Runtime wait.
+struct Condition {
+    enum class Test : uint8_t {
+        ByteIs,
+        ByteIsNot,
+        WordIs,
+        WordIsNot,
+        WordReaches,  ///< A 32-bit counter, which may wrap, has come to `value`.
+    };
+
+    const void* word = nullptr;
+    Test test = Test::WordIs;
+    uint32_t value = 0;
+
+    /// Loads with acquire order.
+    bool Holds() const {
+        switch (test) {
+            case Test::ByteIs: return Byte() == value;
+            case Test::ByteIsNot: return Byte() != value;
+            case Test::WordIs: return Word() == value;
+            case Test::WordIsNot: return Word() != value;
+            case Test::WordReaches: break;
+        }
+        return static_cast<int32_t>(Word() - value) >= 0;
+    }
+
+private:
+    uint8_t Byte() const { return __atomic_load_n(static_cast<const uint8_t*>(word), __ATOMIC_ACQUIRE); }
+    uint32_t Word() const { return __atomic_load_n(static_cast<const uint32_t*>(word), __ATOMIC_ACQUIRE); }
+};
+
+/// What a wait is for. The part that makes the wait also explains it, and gives WaitReason's fields their meaning.
+enum class WaitKind : uint8_t {
+    Runtime,  ///< Something that cubegroup itself is about to finish: a lock, a set-up, the next command.
+    ServerEntry,
+    MergedEntry,
+    ClientEntry,
+    BarrierArrivers,
+    BarrierWaiters,
+    CubeResult,
+    CubeRequest,
+};
+
+struct WaitReason {
+    WaitKind kind = WaitKind::Runtime;
+    SourceLine at{};
+    const void* object = nullptr;
+    int32_t index = 0;
+    int32_t detail = 0;
+};
+
+struct PublishedWait {
+    Condition condition;
+    WaitReason reason;
+    uint32_t sequence = 0;  ///< Differs between any two waits of a core.
+};
+
+/// One process's place to sleep.
+struct alignas(kCacheLineBytes) WaiterData {
+    std::atomic<uint32_t> futex;
+    std::atomic<const void*> sleepsOn;  ///< The awaited word, while a wake-up is wanted.
+    std::atomic<uint32_t> sequence;     ///< Odd while `condition` and `reason` are published.
+    Condition condition;
+    WaitReason reason;
+};
+
+/// No process on this CPU yields until the given time, because a yield lately lost the CPU for long.
+struct alignas(kCacheLineBytes) YieldBan {
+    std::atomic<int64_t> untilNanoseconds;
+    std::atomic<int64_t> lengthNanoseconds;
+};
+
+inline constexpr int kHostSlot = kCoreSlots;
+
+/// The waiters of one Device, in shared memory. All zeroes is its initial state.
+struct WaitTable {
+    std::array<WaiterData, kCoreSlots + 1> waiters;
+    std::array<YieldBan, 256> bans;
+
+    /// Any process, after it has changed `word`: wakes `slot` if it sleeps on that very word.
+    void Wake(int slot, const void* word) {
+        std::atomic_thread_fence(std::memory_order_seq_cst);
+        WakeAfterFence(slot, word);
+    }
+
+    /// Likewise for `count` slots.
+    void WakeAll(int firstSlot, int count, const void* word) {
+        std::atomic_thread_fence(std::memory_order_seq_cst);
+        for (int slot = firstSlot; slot < firstSlot + count; ++slot) {
+            WakeAfterFence(slot, word);
+        }
+    }
+
+    /// The host: the wait that `slot` is in, if it has published one.
+    std::optional<PublishedWait> Read(int slot) const;
+
+private:
+    void WakeAfterFence(int slot, const void* word) {
+        WaiterData& waiter = waiters[static_cast<size_t>(slot)];
+        if (waiter.sleepsOn.load(std::memory_order_relaxed) == word) {
+            Rouse(waiter, word);
+        }
+    }
+
+    static void Rouse(WaiterData& waiter, const void* word);
+};
+
+/// One process's side of a WaitTable.
+class Waiter {
+public:
+    static constexpr std::chrono::nanoseconds kForever = std::chrono::nanoseconds::max();
+
+    constexpr Waiter() = default;
+    Waiter(WaitTable& table, int slot) : table_(&table), slot_(slot) {}
+
+    /// Blocks until `condition` holds, or for about `patience` of sleep. Returns whether it holds.
+    bool Wait(const Condition& condition, const WaitReason& reason = {}, std::chrono::nanoseconds patience = kForever) {
+        return condition.Holds() || Block(condition, reason, patience);
+    }
+
+    /// Called for each poll in a user's own loop: gives the CPU away when `address` keeps coming back while the core's
+    /// `progress` count stands still.
+    void Poll(const void* address, uint64_t progress);
+
+    WaitTable& Table() const { return *table_; }
+
+private:
+    bool Block(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience);
+    bool Spin(const Condition& condition);
+    bool Yield(const Condition& condition);
+    bool Sleep(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience);
+
+    WaitTable* table_ = nullptr;
+    int slot_ = 0;
+    uint32_t failedSpins_ = 0;
+    uint32_t unspunWaits_ = 0;
+    uint64_t progressAtPoll_ = 0;
+    uint32_t repeatedPolls_ = 0;
+    uint32_t freshPolls_ = 0;
+    std::array<const void*, 64> polled_{};
+};
+
+/// In a core's process, that core's Waiter.
+extern Waiter gWaiter;
+
+}  // namespace cubegroup::detail

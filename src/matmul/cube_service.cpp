@@ -1,0 +1,160 @@
+#include "matmul/cube_service.h"
+
+#include "base/names.h"
+#include "cubegroup/matmul/registration.h"
+#include "ipc/placement.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+namespace {
+
+/// The sessions that this core has begun in the current kernel.
+uint32_t gSessions = 0;
+
+int PairedAic() {
+    return gCore.id.index / gCore.shape.aivsPerBlock;
+}
+
+CubeMailbox& MailboxOf(int aiv) {
+    return gCubeService->mailboxes[static_cast<size_t>(aiv)];
+}
+
+uint64_t SessionStamp(uint32_t sessions) {
+    return uint64_t{gCore.launch} << 32 | sessions;
+}
+
+void RingAic() {
+    std::atomic<uint32_t>& rings = gCubeService->bells[static_cast<size_t>(PairedAic())].rings;
+    rings.fetch_add(1, std::memory_order_release);
+    gWaiter.Table().Wake(AicSlot(PairedAic()), &rings);
+}
+
+void CloseSessions(uint32_t sessions) {
+    MailboxOf(gCore.id.index).closed.store(SessionStamp(sessions), std::memory_order_release);
+    RingAic();
+}
+
+void AwaitDone(const CubeMailbox& mailbox, uint32_t count) {
+    gWaiter.Wait({&mailbox.done, Condition::Test::WordReaches, count},
+                 {WaitKind::CubeResult, gRecord->at, nullptr, PairedAic()});
+}
+
+void ServeAivs(SourceLine at) {
+    const int first = gCore.shape.FirstAivOf(gCore.id.index);
+    const int count = gCore.shape.AivCountOf(gCore.id.index);
+    const std::atomic<uint32_t>& rings = gCubeService->bells[static_cast<size_t>(gCore.id.index)].rings;
+    while (true) {
+        const uint32_t seen = rings.load(std::memory_order_acquire);
+        bool open = false;
+        bool worked = false;
+        for (int aiv = first; aiv < first + count; ++aiv) {
+            CubeMailbox& mailbox = MailboxOf(aiv);
+            // Read before `posted`, so that a closed mailbox's last tasks are seen.
+            open = mailbox.closed.load(std::memory_order_acquire) < SessionStamp(gSessions) || open;
+            const uint32_t done = mailbox.done.load(std::memory_order_relaxed);
+            if (mailbox.posted.load(std::memory_order_acquire) != done) {
+                Execute(mailbox.tasks[done % mailbox.tasks.size()]);
+                mailbox.done.store(done + 1, std::memory_order_release);
+                gWaiter.Table().Wake(AivSlot(aiv), &mailbox.done);
+                worked = true;
+            }
+        }
+        if (!worked && !open) {
+            return;
+        }
+        if (!worked) {
+            gWaiter.Wait({&rings, Condition::Test::WordIsNot, seen},
+                         {WaitKind::CubeRequest, at, nullptr, gCore.id.index});
+        }
+    }
+}
+
+}  // namespace
+
+CubeServiceData* gCubeService = nullptr;
+
+MatmulSession::MatmulSession(bool cubeOnly, CallSite at) : at_(at) {
+    Enter(at);
+    if (gCore.shape.aics == 0 || (!cubeOnly && gCore.shape.aivs == 0)) {
+        Fault(rule::kInvalidMatmul, "registers a matmul in a launch that has no {}",
+              gCore.IsAic()
+                  ? "AIVs to serve\ndefine ASCENDC_CUBE_ONLY before lib/matmul_intf.h, or make the kernel a mixed one"
+                  : "AICs\nthe kernel must be a cube or a mixed one");
+    }
+    if (gCore.hasGroups) {
+        Fault(rule::kInvalidGroup, "uses REGIST_MATMUL_OBJ in a kernel with cube groups; the two cannot be mixed");
+    }
+    gCore.hasMatmulSessions = true;
+    carriesOn_ = cubeOnly == gCore.IsAic();
+    if (cubeOnly) {
+        return;
+    }
+    ++gSessions;
+    isClient_ = !gCore.IsAic();
+    gPlacement->PinWithServer(gCore.slot, isClient_ ? PairedAic() : gCore.id.index, gCore.shape.aics);
+    if (gCore.IsAic()) {
+        ServeAivs(at);
+    }
+}
+
+MatmulSession::~MatmulSession() {
+    if (isClient_) {
+        Enter(at_);
+        AwaitCubeTasks();
+        CloseSessions(gSessions);
+    }
+}
+
+void PostCubeTask(const CubeTask& task, bool wait) {
+    CubeMailbox& mailbox = MailboxOf(gCore.id.index);
+    if (mailbox.closed.load(std::memory_order_relaxed) >= SessionStamp(gSessions)) {
+        Fault(rule::kInvalidMatmul,
+              "multiplies after the scope of its REGIST_MATMUL_OBJ has ended, when the AIC no longer serves it");
+    }
+    const uint32_t posted = mailbox.posted.load(std::memory_order_relaxed);
+    AwaitDone(mailbox, posted + 1 - static_cast<uint32_t>(mailbox.tasks.size()));
+    mailbox.tasks[posted % mailbox.tasks.size()] = task;
+    mailbox.posted.store(posted + 1, std::memory_order_release);
+    NoteProgress();
+    RingAic();
+    if (wait) {
+        AwaitDone(mailbox, posted + 1);
+    }
+}
+
+void AwaitCubeTasks() {
+    const CubeMailbox& mailbox = MailboxOf(gCore.id.index);
+    AwaitDone(mailbox, mailbox.posted.load(std::memory_order_relaxed));
+}
+
+void EndMatmulWork() {
+    gSessions = 0;
+    if (gCore.IsAic()) {
+        DropAccumulators();
+    } else if (gCore.shape.aics > 0) {
+        CloseSessions(UINT32_MAX);  // Even if it never registered: its AIC must not wait for it.
+    }
+}
+
+Explanation ExplainCubeWait(const Snapshot& snapshot, const LaunchShape& shape, const PublishedWait& wait) {
+    const int aic = wait.reason.index;
+    if (wait.reason.kind == WaitKind::CubeResult) {
+        return {fmt::format("waits for AIC {} to multiply for it ({})", aic, ToString(wait.reason.at)),
+                "for a matmul",
+                {AicSlot(aic)},
+                "an AIC multiplies for its AIVs only while it is inside REGIST_MATMUL_OBJ"};
+    }
+    Explanation explanation{"", "for matmul requests", {}};
+    std::vector<CoreId> clients;
+    for (int aiv = shape.FirstAivOf(aic); aiv < shape.FirstAivOf(aic) + shape.AivCountOf(aic); ++aiv) {
+        if (snapshot[AivSlot(aiv)].state != CoreState::Ended) {
+            explanation.awaited.push_back(AivSlot(aiv));
+            clients.push_back({CoreKind::Aiv, aiv});
+        }
+    }
+    explanation.text = fmt::format("waits in REGIST_MATMUL_OBJ ({}) for requests from {}", ToString(wait.reason.at),
+                                   ListCores(clients));
+    return explanation;
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,81 @@
+// One piece of work for a cube core: multiply, store, or both. It is plain data with checked addresses, so an AIV can
+// hand it to its AIC.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cubegroup/matmul/detail/engine.h"
+#include "memory/atomic_update.h"
+
+namespace cubegroup::detail {
+
+/// A block of a stored matrix. Element (r, c) is at r * pitch + c if ND. If NZ, the matrix is cut into strips of
+/// `stripWidth` columns, `pitch` elements apart, and each strip is row-major.
+struct MatrixView {
+    std::byte* origin = nullptr;
+    int64_t pitch = 0;
+    int32_t stripWidth = 0;   ///< 0 for ND.
+    int32_t firstColumn = 0;  ///< Within the first strip.
+
+    int64_t OffsetOf(int64_t row, int64_t column) const {
+        if (stripWidth == 0) {
+            return row * pitch + column;
+        }
+        column += firstColumn;
+        return column / stripWidth * pitch + row * stripWidth + column % stripWidth;
+    }
+
+    /// How many of `wanted` elements are contiguous from `column` on.
+    int32_t RunFrom(int32_t column, int32_t wanted) const {
+        const int32_t run = stripWidth == 0 ? wanted : stripWidth - (column + firstColumn) % stripWidth;
+        return run < wanted ? run : wanted;
+    }
+};
+
+struct CubeTask {
+    /// Names the accumulators that keep a tile between a multiply and a later store.
+    const void* owner = nullptr;
+    int ownerSlot = 0;
+    int32_t m = 0;
+    int32_t n = 0;
+    ElementType input{};
+
+    bool multiplies = false;
+    bool accumulates = false;
+    bool transA = false;
+    bool transB = false;
+    bool isAot = false;
+    int32_t k = 0;
+    MatrixView a;
+    MatrixView b;
+    const std::byte* bias = nullptr;
+    ElementType biasType{};
+    TileKernel kernel = nullptr;
+
+    bool stores = false;
+    ElementType output{};
+    AtomicOp atomic = AtomicOp::None;
+    MatrixView c;
+    bool scaled = false;
+    uint64_t scale = 0;
+    const std::byte* scales = nullptr;  ///< A uint64_t for each column, or null for `scale`.
+};
+
+/// Checks the operands of `tile` against their buffers, and fills in the multiplication.
+void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, CubeTask& task);
+
+/// Likewise for storing `tile` in `c`: at its place in the piece, or `packed` at the start.
+void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, const TensorRef& c,
+               uint8_t atomic, bool packed, CubeTask& task);
+
+/// Whether C is scaled on its way out, given the types.
+bool NeedsScale(const MatmulTypes& types);
+
+/// An AIC: does the work.
+void Execute(const CubeTask& task);
+
+/// An AIC, at the end of a kernel: forgets the tiles that it holds.
+void DropAccumulators();
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,142 @@
+#include "core/tensor_access.h"
+#include "matmul/cube_task.h"
+#include "matmul/isa.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+namespace {
+
+/// How a matrix lies in its tensor.
+struct Layout {
+    size_t elementBytes;
+    int32_t stripWidth;  ///< 0 for ND.
+    int64_t rows;        ///< Of the whole matrix, as stored.
+    int64_t columns;
+};
+
+MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access,
+                  const char* what) {
+    const auto bytes = [&](int64_t elements) { return static_cast<size_t>(elements) * layout.elementBytes; };
+    if (layout.stripWidth == 0) {
+        if (block.rows > 1 && block.column + block.columns > layout.columns) {
+            Fault(rule::kInvalidMatmul,
+                  "uses {} columns of {}, whose rows are {} long\nthe tiling or SetOrgShape gives the row length",
+                  block.column + block.columns, what, layout.columns);
+        }
+        const Region rows{nullptr, bytes(block.columns), static_cast<size_t>(block.rows), bytes(layout.columns)};
+        return {AccessTensor(tensor, bytes(block.row * layout.columns + block.column), rows, access, what),
+                layout.columns};
+    }
+    const int32_t width = layout.stripWidth;
+    const int64_t pitch = RoundUp<int64_t>(layout.rows, kFractalRows) * width;
+    const int32_t firstColumn = block.column % width;
+    const Region strips{nullptr, bytes(int64_t{block.rows} * width),
+                        static_cast<size_t>(CeilDiv(firstColumn + block.columns, width)), bytes(pitch)};
+    const size_t offset = bytes(block.column / width * pitch + int64_t{block.row} * width);
+    return {AccessTensor(tensor, offset, strips, access, what), pitch, width, firstColumn};
+}
+
+/// `whole` and `block` are in the operand's mathematical orientation.
+MatrixView InputView(const TensorRef& tensor, const OperandType& type, bool transposed, TileExtent whole,
+                     TileExtent block, const char* what) {
+    if (!tensor.given) {
+        Fault(rule::kInvalidMatmul, "multiplies before it has set {}", what);
+    }
+    if (transposed) {
+        std::swap(whole.rows, whole.columns);
+        block = {block.column, block.row, block.columns, block.rows};
+    }
+    const size_t bytes = SizeOf(type.element);
+    const auto width = static_cast<int32_t>(type.format == CubeFormat::NZ ? kBlockBytes / bytes : 0);
+    return ViewOf(tensor, {bytes, width, whole.rows, whole.columns}, block, Access::Read, what);
+}
+
+const std::byte* RowOf(const TensorRef& tensor, size_t elementBytes, const TileExtent& tile, const char* what) {
+    return AccessTensor(tensor, static_cast<size_t>(tile.column) * elementBytes,
+                        {nullptr, static_cast<size_t>(tile.columns) * elementBytes}, Access::Read, what);
+}
+
+}  // namespace
+
+bool NeedsScale(const MatmulTypes& types) {
+    return types.c.element == ElementType::Int8 ||
+           (types.a.element == ElementType::Int8 && types.c.element != ElementType::Int32);
+}
+
+void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, CubeTask& task) {
+    // A local NZ tensor holds the piece alone.
+    const auto isPiece = [](const TensorRef& tensor, const OperandType& type) {
+        return tensor.isLocal && type.format == CubeFormat::NZ;
+    };
+    const TileExtent wholeA =
+        isPiece(state.a, types.a) ? TileExtent{0, 0, state.m, state.k} : TileExtent{0, 0, state.orgM, state.orgKa};
+    const TileExtent wholeB =
+        isPiece(state.b, types.b) ? TileExtent{0, 0, state.k, state.n} : TileExtent{0, 0, state.orgKb, state.orgN};
+    task.multiplies = true;
+    task.m = tile.rows;
+    task.n = tile.columns;
+    task.k = state.k;
+    task.input = types.a.element;
+    task.transA = state.transA;
+    task.transB = state.transB;
+    task.a = InputView(state.a, types.a, state.transA, wholeA, {tile.row, 0, tile.rows, state.k}, "matrix A");
+    task.b = InputView(state.b, types.b, state.transB, wholeB, {0, tile.column, state.k, tile.columns}, "matrix B");
+    if (state.hasBias) {
+        task.biasType = types.bias;
+        task.bias = RowOf(state.bias, SizeOf(types.bias), tile, "the bias");
+    }
+    const KernelChoices* kernels = &RuntimeKernels(task.input);
+    for (size_t index = 0; state.fixed != nullptr && index < state.fixed->size(); ++index) {
+        const FixedKernel& fixed = (*state.fixed)[index];
+        if (fixed.m == task.m && fixed.n == task.n && fixed.k == task.k) {
+            kernels = &fixed.kernels;
+            task.isAot = true;
+        }
+    }
+    task.kernel = PickKernel(*kernels, gKernelSet, task.input);
+}
+
+void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, const TensorRef& c,
+               uint8_t atomic, bool packed, CubeTask& task) {
+    if (atomic > static_cast<uint8_t>(AtomicOp::Min) || (atomic != 0 && c.isLocal)) {
+        Fault(rule::kInvalidMatmul, "passes enAtomic {}; it must be 0, or for output to GM 1 (add), 2 (max) or 3 (min)",
+              atomic);
+    }
+    if (NeedsScale(types) && !state.hasScale) {
+        Fault(rule::kInvalidMatmul,
+              "stores a {} product as {} with no scale\ncall SetQuantScalar or SetQuantVector first",
+              ToString(types.a.element), ToString(types.c.element));
+    }
+    task.stores = true;
+    task.m = tile.rows;
+    task.n = tile.columns;
+    task.input = types.a.element;
+    task.output = types.c.element;
+    task.atomic = static_cast<AtomicOp>(atomic);
+    task.scaled = state.hasScale;
+    task.scale = state.scale;
+    if (state.scalePerColumn) {
+        task.scales = RowOf(state.scales, sizeof(uint64_t), tile, "the quantisation scales");
+    }
+
+    Layout layout{SizeOf(task.output), 0, state.orgM, state.orgN};
+    if (packed) {
+        layout.rows = tile.rows;
+        layout.columns = tile.columns;
+    } else if (c.isLocal) {
+        layout.rows = state.m;
+        layout.columns = state.n;
+    }
+    if (state.orgKc > 0 && !packed) {
+        layout.columns = state.orgKc;
+    }
+    if (types.c.format == CubeFormat::NZ) {
+        layout.stripWidth = layout.elementBytes == 1 ? 32 : 16;
+    } else if (types.c.format == CubeFormat::ND_ALIGN) {
+        layout.columns = RoundUp(layout.columns, static_cast<int64_t>(kBlockBytes / layout.elementBytes));
+    }
+    task.c = ViewOf(c, layout, packed ? TileExtent{0, 0, tile.rows, tile.columns} : tile,
+                    atomic != 0 ? Access::AtomicUpdate : Access::Write, "matrix C");
+}
+
+}  // namespace cubegroup::detail

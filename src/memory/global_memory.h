@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "ipc/shared_mapping.h"
+#include "memory/gm_map.h"
+
+namespace cubegroup::detail {
+
+/// A Device's global memory and its allocator. The host's side; any thread may call it.
+///
+/// Boost's allocator keeps a header before each block, where a kernel's overrun would reach it. So it manages a small
+/// separate scale model of GM, in which 16 bytes stand for a granule, and its headers become gaps between allocations.
+class GlobalMemory {
+public:
+    /// `bytes` of 0 means as much as the host has, or as its limits allow. Throws ResourceError.
+    explicit GlobalMemory(size_t bytes);
+    ~GlobalMemory();
+
+    /// Zeroed memory. Throws ResourceError.
+    std::byte* Allocate(size_t bytes);
+
+    /// Returns false if `start` is not the start of a live allocation.
+    bool Free(void* start);
+
+    const GmMap& Map() const { return map_; }
+
+    /// A new core: puts the bookkeeping out of a stray store's reach.
+    void ProtectInCore() const;
+
+private:
+    struct Model;
+
+    SharedMapping data_;
+    SharedMapping table_;
+    GmMap map_;
+    std::unique_ptr<Model> model_;
+    std::mutex mutex_;
+    size_t allocatedBytes_ = 0;
+};
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,58 @@
+#include "memory/gm_access.h"
+
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+namespace {
+
+const char* Verb(Access access) {
+    switch (access) {
+        case Access::Read: return "reads";
+        case Access::Write: return "writes";
+        case Access::AtomicUpdate: break;
+    }
+    return "updates";
+}
+
+[[noreturn]] void FaultPastEnd(const Region& region, Access access, const char* what, size_t offset, size_t size) {
+    const size_t last = offset + std::min(region.Span(), SIZE_MAX - offset) - 1;
+    if (region.rows > 1 && region.pitch >= region.rowBytes) {
+        const size_t firstRow = offset / region.pitch;
+        const size_t rowsThere = CeilDiv(size, region.pitch);
+        if (firstRow + region.rows > rowsThere) {
+            Fault(rule::kOutOfBounds,
+                  "{} rows {} to {} of {} in {}\nthat is bytes {} to {} of a GM allocation of {}, at {} bytes a row",
+                  Verb(access), firstRow, firstRow + region.rows - 1, rowsThere, what, offset, last, size,
+                  region.pitch);
+        }
+    }
+    Fault(rule::kOutOfBounds, "{} {} at bytes {} to {} of a GM allocation of {}", Verb(access), what, offset, last,
+          size);
+}
+
+}  // namespace
+
+CoreGm gGm;
+
+std::byte* AccessGm(const Region& region, Access access, const char* what) {
+    if (region.Empty()) {
+        return static_cast<std::byte*>(const_cast<void*>(region.start));
+    }
+    const std::optional<Allocation> allocation = gGm.map.Find(region.start);
+    if (!allocation) {
+        Fault(rule::kOutOfBounds, "{} {} at {}, which is {}", Verb(access), what, region.start,
+              region.start == nullptr          ? "null\nwas SetGlobalBuffer called?"
+              : gGm.map.Contains(region.start) ? "in no GM allocation\nit is past the end of one, or was freed"
+                                               : "not in GM");
+    }
+    const size_t offset = gGm.map.OffsetOf(region.start) - gGm.map.OffsetOf(allocation->start);
+    if (offset > allocation->bytes || region.Span() > allocation->bytes - offset) {
+        FaultPastEnd(region, access, what, offset, allocation->bytes);
+    }
+    if (gGm.observer != nullptr) {
+        gGm.observer->OnTransfer(region, access);
+    }
+    return allocation->start + offset;
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,41 @@
+// Which allocation an address of global memory (GM) belongs to.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace cubegroup::detail {
+
+/// Allocations begin on multiples of this, and never touch one another.
+inline constexpr size_t kGranuleBytes = 4096;
+
+struct Allocation {
+    std::byte* start = nullptr;
+    size_t bytes = 0;
+};
+
+/// A view of GM and its table of allocations, valid in the host and in every core. Only the host writes the table.
+struct GmMap {
+    std::byte* base = nullptr;
+    size_t bytes = 0;
+    uint32_t* firstGranule = nullptr;  ///< For each granule, its allocation's first; 0 if it has none.
+    uint64_t* sizeAt = nullptr;        ///< For an allocation's first granule, its size in bytes.
+
+    bool Contains(const void* address) const { return OffsetOf(address) < bytes; }
+
+    size_t OffsetOf(const void* address) const {
+        return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(base);
+    }
+
+    /// The allocation that holds `address`, or that ends less than a granule before it.
+    std::optional<Allocation> Find(const void* address) const {
+        const uint32_t first = Contains(address) ? firstGranule[OffsetOf(address) / kGranuleBytes] : 0;
+        if (first == 0) {
+            return std::nullopt;
+        }
+        return Allocation{base + size_t{first} * kGranuleBytes, sizeAt[first]};
+    }
+};
+
+}  // namespace cubegroup::detail

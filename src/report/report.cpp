@@ -1,0 +1,31 @@
+#include "cubegroup/report/report.h"
+
+#include <fmt/core.h>
+
+namespace cubegroup {
+
+std::string ToString(const Report& report) {
+    const Location& at = report.location;
+    std::string text =
+        fmt::format("{}: {}: {} [{}]", at.file.empty() ? "cubegroup" : fmt::format("{}:{}", at.file, at.line),
+                    report.severity == Severity::Error ? "error" : "warning", report.message, report.rule);
+    int depth = 0;
+    for (const Frame& frame : report.backtrace) {
+        text += fmt::format("\n  #{} {}", depth++, frame.function);
+        if (!frame.location.file.empty()) {
+            text += fmt::format(" at {}:{}", frame.location.file, frame.location.line);
+        }
+    }
+    for (const std::string& detail : report.details) {
+        text += "\n  " + detail;
+    }
+    for (const std::string& note : report.notes) {
+        text += "\n  note: " + note;
+    }
+    return text;
+}
+
+KernelFault::KernelFault(Report report)
+    : Error(ToString(report)), report_(std::make_shared<const Report>(std::move(report))) {}
+
+}  // namespace cubegroup

@@ -1,0 +1,147 @@
+#include "report/symbols.h"
+
+#include <backtrace.h>
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+namespace cubegroup::detail {
+namespace {
+
+void IgnoreError(void* /*data*/, const char* /*message*/, int /*code*/) {}
+
+/// libbacktrace reads the list of libraries once and cannot free a state, so one is kept until that list changes.
+backtrace_state* CurrentState() {
+    static backtrace_state* state = nullptr;
+    static uint64_t generation = 0;
+    if (state == nullptr || generation != LoadedCodeGeneration()) {
+        generation = LoadedCodeGeneration();
+        state = backtrace_create_state(nullptr, 0, IgnoreError, nullptr);
+    }
+    return state;
+}
+
+enum class Owner : uint8_t { User, System, Runtime };
+
+struct Module {
+    std::string_view path;
+    uintptr_t base = 0;
+    Owner owner = Owner::User;
+};
+
+Module ModuleAt(uintptr_t address) {
+    Dl_info found{};
+    Dl_info own{};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a code address from another process
+    if (dladdr(reinterpret_cast<const void*>(address), &found) == 0) {
+        return {"?", 0, Owner::System};
+    }
+    dladdr(reinterpret_cast<const void*>(&IgnoreError), &own);
+    const std::string_view path = found.dli_fname;
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const bool system = name == LIBC_SO || name == LIBM_SO || name == LIBGCC_S_SO || name.starts_with("libstdc++.") ||
+                        name.starts_with("linux-vdso.") || name.starts_with("libasan.");
+    const Owner owner = found.dli_fbase == own.dli_fbase ? Owner::Runtime : (system ? Owner::System : Owner::User);
+    return {name, reinterpret_cast<uintptr_t>(found.dli_fbase), owner};
+}
+
+/// The frames at one address: more than one where calls were inlined.
+std::vector<Frame> FramesAt(backtrace_state* state, uintptr_t address, const Module& module) {
+    std::vector<Frame> frames;
+    backtrace_pcinfo(
+        state, address,
+        [](void* data, uintptr_t, const char* file, int line, const char* function) {
+            static_cast<std::vector<Frame>*>(data)->push_back(
+                {function != nullptr ? Demangle(function) : "", {file != nullptr ? file : "", line}});
+            return 0;
+        },
+        IgnoreError, &frames);
+    if (frames.empty()) {
+        frames.emplace_back();
+    }
+    backtrace_syminfo(
+        state, address,
+        [](void* data, uintptr_t, const char* symbol, uintptr_t, uintptr_t) {
+            if (symbol != nullptr) {
+                static_cast<Frame*>(data)->function = Demangle(symbol);
+            }
+        },
+        IgnoreError, &frames.back());
+    if (frames.back().function.empty()) {
+        frames.back().function = fmt::format("{}+{:#x}", module.path, address - module.base);
+    }
+    return frames;
+}
+
+bool IsLibraryHeader(std::string_view file) {
+    const auto has = [file](std::string_view part) { return file.find(part) != std::string_view::npos; };
+    return has("include/cubegroup/") || has("include/ascendc/") || has("/include/c++/") ||
+           file.starts_with("/usr/include/") || file.starts_with("/usr/lib/");
+}
+
+}  // namespace
+
+ResolvedStack Resolve(const RawStack& stack) {
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    backtrace_state* state = CurrentState();
+    ResolvedStack resolved;
+    size_t kernelEnd = 0;  // Past the outermost user frame that lies inside the launch.
+    for (size_t level = 0; level < std::min<size_t>(stack.depth, stack.frames.size()); ++level) {
+        const Module module = ModuleAt(stack.frames[level]);
+        for (Frame& frame : FramesAt(state, stack.frames[level], module)) {
+            if (frame.function.find("cubegroup::detail::InvokeKernel") != std::string::npos ||
+                frame.function.starts_with("InvokeKernel") ||
+                frame.function.starts_with("cubegroup::detail::RunCore")) {
+                resolved.frames.resize(kernelEnd > 0 ? kernelEnd : resolved.frames.size());
+                return resolved;
+            }
+            if (module.owner == Owner::Runtime && resolved.frames.empty() &&
+                (frame.function.find("RawStack::Capture") != std::string::npos ||
+                 frame.function.find("CrashOn") != std::string::npos)) {
+                continue;
+            }
+            const bool users = module.owner == Owner::User && !IsLibraryHeader(frame.location.file);
+            if (users && resolved.userLine.file.empty() && frame.location.line > 0) {
+                resolved.userLine = frame.location;
+            }
+            if (module.owner == Owner::System) {
+                frame.location = {};
+            }
+            resolved.frames.push_back(std::move(frame));
+            kernelEnd = users ? resolved.frames.size() : kernelEnd;
+        }
+    }
+    return resolved;
+}
+
+uint64_t LoadedCodeGeneration() {
+    uint64_t generation = 0;
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, size_t, void* result) {
+            *static_cast<uint64_t*>(result) = info->dlpi_adds + info->dlpi_subs;
+            return 1;
+        },
+        &generation);
+    return generation;
+}
+
+std::string Demangle(const char* symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
+                                                            &std::free);
+    return plain ? plain.get() : symbol;
+}
+
+Location ToLocation(SourceLine at) {
+    return at.file == nullptr ? Location{} : Location{at.file, at.line};
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,27 @@
+// Turns a core's raw stack into functions and source lines, in the host.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cubegroup/report/report.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+
+struct ResolvedStack {
+    std::vector<Frame> frames;  ///< Down to the kernel; the runtime's frames around it are left out.
+    Location userLine;          ///< The innermost frame in the user's own source.
+};
+
+ResolvedStack Resolve(const RawStack& stack);
+
+/// A number that changes whenever a shared library is loaded or unloaded.
+uint64_t LoadedCodeGeneration();
+
+std::string Demangle(const char* symbol);
+
+Location ToLocation(SourceLine at);
+
+}  // namespace cubegroup::detail
