@@ -61,11 +61,6 @@ void GroupKernel(QueueRun* run, GM_ADDR workspace) {
     handle.SetQuit(handle.AllocMessage());
 }
 
-void SetState(uint8_t* entry, CubeMsgState state, int slotToWake) {
-    __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
-    detail::gWaiter.Table().Wake(slotToWake, entry);
-}
-
 /// The same layout, order and wait function, inlined, with no bookkeeping at all.
 void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
     const Topology topology = run->topology;
@@ -84,7 +79,7 @@ void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
                 detail::gWaiter.Wait(detail::IsPosted(entry));
                 run->servers[static_cast<size_t>(server)].checksum +=
                     reinterpret_cast<const CubeMsgBody*>(entry)->value;
-                SetState(entry, CubeMsgState::FREE, detail::AivSlot(server * width + column));
+                detail::HandOver(entry, CubeMsgState::FREE, detail::AivSlot(server * width + column));
             }
         }
         return;
@@ -97,8 +92,8 @@ void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
             uint8_t* entry = entryAt(request, column);
             detail::gWaiter.Wait(detail::IsFree(entry));
             body.value = request;
-            std::memcpy(entry + 1, reinterpret_cast<const uint8_t*>(&body) + 1, sizeof(body) - 1);
-            SetState(entry, CubeMsgState::VALID, detail::AicSlot(server));
+            std::memcpy(entry, &body, sizeof(body));  // Its state is still FREE.
+            detail::HandOver(entry, CubeMsgState::VALID, detail::AicSlot(server));
         },
         [&](uint32_t request) { detail::gWaiter.Wait(detail::IsFree(entryAt(request, column))); });
 }

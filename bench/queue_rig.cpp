@@ -24,6 +24,7 @@ public:
     void Calibrate(double seconds, bool tryBothPolicies) {
         QueueRun& run = run_[0];
         run.requests = 8;
+        launch_(device_, &run);  // Starts the cores.
         Measure();
         for (; lastSeconds_ < seconds / 4; Measure()) {
             run.requests *= 2;

@@ -36,8 +36,8 @@ struct alignas(kCacheLineBytes) CoreChannel {
 /// It lives in zeroed, sparse memory and is never constructed as a whole, so that what a Device does not use costs
 /// nothing. Zero is each part's initial state, but for `placement` and each channel's ring.
 struct ControlBlock {
+    PlacementData placement;  // Every message reads it and the start of `waits`, so they share a page.
     WaitTable waits;
-    PlacementData placement;
     alignas(kCacheLineBytes) std::atomic<uint32_t> coresRunning;
     alignas(kCacheLineBytes) SharedLock output;
     alignas(kCacheLineBytes) std::array<std::byte, kMaxArgumentBytes> closure;

@@ -19,6 +19,18 @@ const char* ModeName(PipeMode mode) {
     return mode == PipeMode::MTE3_MODE ? "MTE3_MODE" : "SCALAR_MODE";
 }
 
+/// Copies a message's first line, but for its first byte, in aligned pieces: loads that straddle the caller's fresh
+/// stores would stall.
+void CopyAllButState(uint8_t* target, const uint8_t* source) {
+    target[1] = source[1];
+    std::memmove(target + 2, source + 2, 2);
+    std::memmove(target + 4, source + 4, 4);
+    std::memmove(target + 8, source + 8, 8);
+    std::memmove(target + 16, source + 16, 16);
+    std::memmove(target + 32, source + 32, 16);
+    std::memmove(target + 48, source + 48, 16);
+}
+
 bool HoldsQuit(const QueueData& queue, uint32_t row) {
     return queue.quit && queue.quitTurn % kQueueDepth == row;
 }
@@ -93,13 +105,16 @@ void* GroupPort::Allocate(PipeMode mode, SourceLine at) {
     uint8_t* entry = EntryAt(row);
     gWaiter.Wait(IsFree(entry), {WaitKind::ClientEntry, at, group_, queue_, static_cast<int32_t>(row)});
     NoteClean(entry);
-    queue.entries[row] = {at, true, mode};
+    QueueData::Entry& record = queue.entries[row];
+    record.at = at;
+    record.unposted = true;
+    record.mode = mode;
     queue.allocated.store(++allocated_, std::memory_order_release);
     return entry;
 }
 
 /// Checks that `entry` may be posted, and returns its row.
-inline uint32_t GroupPort::ClaimPost(const void* entry, PipeMode mode, const char* call) {
+inline uint32_t GroupPort::ClaimPost(const void* entry, PipeMode mode, const char* call, SourceLine at) {
     QueueData& queue = group_->Queue(queue_);
     uint32_t row = (allocated_ - 1) % kQueueDepth;
     for (uint32_t tried = 1; EntryAt(row) != entry; ++tried, row = (row + 1) % kQueueDepth) {
@@ -125,7 +140,7 @@ inline uint32_t GroupPort::ClaimPost(const void* entry, PipeMode mode, const cha
               ModeName(record.mode), ToString(record.at));
     }
     record.unposted = false;
-    record.at = gRecord->at;
+    record.at = at;
     return row;
 }
 
@@ -140,11 +155,7 @@ inline uint16_t GroupPort::Publish(uint32_t row, CubeMsgState state) {
         ++(state == CubeMsgState::VALID ? counters.validMessages : counters.fakeMessages);
     }
     NoteProgress();
-    uint8_t* entry = EntryAt(row);
-    // The state goes last: the chip's cache hides a half-written message, and a coherent host does not.
-    __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
-    NoteClean(entry);
-    gWaiter.Table().Wake(serverSlot_, entry);
+    HandOver(EntryAt(row), state, serverSlot_);
     return static_cast<uint16_t>(row * static_cast<uint32_t>(group_->width));
 }
 
@@ -152,7 +163,7 @@ uint16_t GroupPort::Post(void* entry, const void* body, PipeMode mode, SourceLin
     if (!IsBoundClient("PostMessage", at)) {
         return 0;
     }
-    const uint32_t row = ClaimPost(entry, mode, "PostMessage");
+    const uint32_t row = ClaimPost(entry, mode, "PostMessage", at);
     const auto* source = static_cast<const uint8_t*>(body);
     const auto state = static_cast<CubeMsgState>(source[0]);
     if (state == CubeMsgState::FREE || state > CubeMsgState::FAKE) [[unlikely]] {
@@ -165,9 +176,7 @@ uint16_t GroupPort::Post(void* entry, const void* body, PipeMode mode, SourceLin
         std::memmove(target + line, source + line, kCacheLineBytes);
         NoteClean(target + line);
     }
-    std::array<uint8_t, kCacheLineBytes - 1> afterState;  // `body` may be the entry itself.
-    std::memcpy(afterState.data(), source + 1, afterState.size());
-    std::memcpy(target + 1, afterState.data(), afterState.size());
+    CopyAllButState(target, source);
     return Publish(row, state);
 }
 
@@ -175,12 +184,12 @@ uint16_t GroupPort::PostFake(void* entry, SourceLine at) {
     if (!IsBoundClient("PostFakeMsg", at)) {
         return 0;
     }
-    return Publish(ClaimPost(entry, PipeMode::SCALAR_MODE, "PostFakeMsg"), CubeMsgState::FAKE);
+    return Publish(ClaimPost(entry, PipeMode::SCALAR_MODE, "PostFakeMsg", at), CubeMsgState::FAKE);
 }
 
 void GroupPort::Quit(void* entry, SourceLine at) {
     if (IsBoundClient("SetQuit", at)) {
-        const uint32_t row = ClaimPost(entry, PipeMode::MAX, "SetQuit");
+        const uint32_t row = ClaimPost(entry, PipeMode::MAX, "SetQuit", at);
         EntryAt(row)[offsetof(AscendC::CubeGroupMsgHead, aivID)] = static_cast<uint8_t>(queue_ % group_->width);
         Publish(row, CubeMsgState::QUIT);
     }

@@ -9,8 +9,11 @@
 #include <cstdint>
 #include <string>
 
+#include "core/current_core.h"
 #include "cubegroup/group/handle.h"
+#include "ipc/placement.h"
 #include "ipc/shared_lock.h"
+#include "memory/gm_access.h"
 
 namespace cubegroup::detail {
 
@@ -94,6 +97,18 @@ extern GroupTable* gGroups;
 
 inline AscendC::CubeMsgState StateOf(const uint8_t* entry) {
     return static_cast<AscendC::CubeMsgState>(__atomic_load_n(entry, __ATOMIC_ACQUIRE));
+}
+
+/// Hands an entry to the core at the other end of its queue. The state is stored after the rest of the message: the
+/// chip's cache hides a half-written one, and a coherent host does not.
+inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot) {
+    __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
+    NoteClean(entry);
+    if (gPlacement->ShareCpu(gCore.slot, peerSlot)) {
+        gWaiter.Table().WakeNeighbour(peerSlot, entry);
+    } else {
+        gWaiter.Table().Wake(peerSlot, entry);
+    }
 }
 
 inline Condition IsFree(const uint8_t* entry) {

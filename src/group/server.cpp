@@ -32,7 +32,7 @@ public:
 
     bool Serves(const GroupData* group) const { return group_ == group && launch_ == gCore.launch; }
 
-    uint8_t* Next(SourceLine at) {
+    [[gnu::always_inline]] uint8_t* Next(SourceLine at) {
         if (data_->inCallback) {
             EndCallback();
         }
@@ -84,9 +84,7 @@ public:
             freedAheadAt_ = gRecord->at;
         }
         NoteProgress();
-        __atomic_store_n(entry, static_cast<uint8_t>(CubeMsgState::FREE), __ATOMIC_RELEASE);
-        NoteClean(entry);
-        gWaiter.Table().Wake(AivSlot(group_->AivOf(firstQueue_ + column)), entry);
+        HandOver(entry, CubeMsgState::FREE, AivSlot(group_->AivOf(firstQueue_ + column)));
         return static_cast<uint16_t>(static_cast<int>(row) * group_->width + column);
     }
 
@@ -130,7 +128,8 @@ private:
         }
     }
 
-    void AwaitPost(const uint8_t* entry, WaitKind kind, int column, uint32_t turn, SourceLine at) const {
+    [[gnu::always_inline]] void AwaitPost(const uint8_t* entry, WaitKind kind, int column, uint32_t turn,
+                                          SourceLine at) const {
         const int queue = firstQueue_ + column;
         gWaiter.Wait(IsPosted(entry), {kind, at, group_, queue, static_cast<int32_t>(turn)});
         NoteClean(entry);

@@ -29,7 +29,7 @@ void PlacementData::PinWithServer(int slot, int server, int servers) {
     }
     gAskedForPin = true;
     const int ordinal = server % cpuCount;
-    std::atomic<int>& current = pin[static_cast<size_t>(slot)];
+    std::atomic<uint8_t>& current = pin[static_cast<size_t>(slot)];
     if (current.load(std::memory_order_relaxed) == ordinal + 1) {
         return;
     }
@@ -44,7 +44,7 @@ void PlacementData::PinWithServer(int slot, int server, int servers) {
     if (sched_setaffinity(0, sizeof(one), &one) == 0) {
         // A woken batch process does not preempt its waker, which can then finish its own batch of messages.
         SetPolicy(0, SCHED_OTHER, SCHED_BATCH);
-        current.store(ordinal + 1, std::memory_order_relaxed);
+        current.store(static_cast<uint8_t>(ordinal + 1), std::memory_order_relaxed);
     }
 }
 
@@ -74,7 +74,7 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
 }
 
 void PlacementData::Unpin(int slot, pid_t pid) {
-    std::atomic<int>& current = pin[static_cast<size_t>(slot)];
+    std::atomic<uint8_t>& current = pin[static_cast<size_t>(slot)];
     if (current.load(std::memory_order_relaxed) != 0) {
         current.store(0, std::memory_order_relaxed);
         SetPolicy(pid, SCHED_BATCH, SCHED_OTHER);

@@ -18,13 +18,19 @@ namespace cubegroup::detail {
 
 /// In shared memory.
 struct PlacementData {
-    cpu_set_t allowed;                             ///< The affinity mask that the cores inherit.
-    int cpuCount;                                  ///< In `allowed`; 0 if pinning is off.
-    std::atomic<bool> lifted;                      ///< For this launch.
-    std::array<std::atomic<int>, kCoreSlots> pin;  ///< 1 + the ordinal of the core's CPU in `allowed`; 0 if unpinned.
+    cpu_set_t allowed;         ///< The affinity mask that the cores inherit.
+    int cpuCount;              ///< In `allowed`; 0 if pinning is off.
+    std::atomic<bool> lifted;  ///< For this launch.
+    std::array<std::atomic<uint8_t>, kCoreSlots>
+        pin;  ///< 1 + the ordinal of the core's CPU in `allowed`; 0 if unpinned.
 
     /// The host, before it forks any core.
     void Initialise(bool enabled);
+
+    bool ShareCpu(int slot, int other) const {
+        const uint8_t where = pin[static_cast<size_t>(slot)].load(std::memory_order_relaxed);
+        return where != 0 && where == pin[static_cast<size_t>(other)].load(std::memory_order_relaxed);
+    }
 
     /// A core: joins the CPU of server number `server`, if `servers` of them make pinning worthwhile.
     void PinWithServer(int slot, int server, int servers);

@@ -13,46 +13,19 @@ namespace cubegroup::detail {
 namespace {
 
 constexpr int kSpinPauses = 64;
-constexpr uint32_t kFailedSpinsToStop = 4;
-constexpr uint32_t kWaitsBetweenSpinProbes = 64;
-constexpr int kYields = 16;
-constexpr int64_t kStolenYieldNanoseconds = 500'000;
+constexpr uint32_t kYieldsThatForgive = 256;
 constexpr int64_t kShortestBanNanoseconds = 1'000'000;
 constexpr int64_t kLongestBanNanoseconds = 256'000'000;
 constexpr uint32_t kPollsBeforeYield = 4;
 constexpr uint32_t kFreshPollsPerYield = 256;
 
-void Pause() {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    asm volatile("isb" ::: "memory");
-#endif
-}
-
-int64_t NowNanoseconds() {
-    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-/// Bans yielding from `end` on, after a yield that began at `start`. A ban that recurs at once grows.
-void Ban(YieldBan& ban, int64_t start, int64_t end) {
-    const int64_t until = ban.untilNanoseconds.load(std::memory_order_relaxed);
-    if (until > start) {
-        return;  // A neighbour saw the same theft.
-    }
-    const int64_t last = ban.lengthNanoseconds.load(std::memory_order_relaxed);
-    const bool recurs = start - until < std::max(last, 2 * kShortestBanNanoseconds);
-    const int64_t length = std::clamp(recurs ? 4 * last : 0, kShortestBanNanoseconds, kLongestBanNanoseconds);
-    ban.lengthNanoseconds.store(length, std::memory_order_relaxed);
-    ban.untilNanoseconds.store(end + length, std::memory_order_relaxed);
-}
-
 }  // namespace
 
 Waiter gWaiter;
 
-void WaitTable::Rouse(WaiterData& waiter, const void* word) {
-    if (waiter.sleepsOn.compare_exchange_strong(word, nullptr, std::memory_order_acq_rel)) {
+void WaitTable::Rouse(int slot, const void* word) {
+    WaiterData& waiter = waiters[static_cast<size_t>(slot)];
+    if (sleepsOn[static_cast<size_t>(slot)].compare_exchange_strong(word, nullptr, std::memory_order_acq_rel)) {
         waiter.futex.fetch_add(1, std::memory_order_release);
         syscall(SYS_futex, &waiter.futex, FUTEX_WAKE, 1, nullptr, nullptr, 0);
     }
@@ -72,14 +45,24 @@ std::optional<PublishedWait> WaitTable::Read(int slot) const {
     return wait;
 }
 
-bool Waiter::Block(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience) {
-    return Spin(condition) || Yield(condition) || Sleep(condition, reason, patience);
+void Waiter::FindBan() {
+    ban_ = &table_->bans[static_cast<size_t>(sched_getcpu()) % table_->bans.size()];
 }
 
-bool Waiter::Spin(const Condition& condition) {
-    if (failedSpins_ >= kFailedSpinsToStop && ++unspunWaits_ % kWaitsBetweenSpinProbes != 0) {
-        return false;
+// The yield from `start` to `end` lost the CPU. If few yields have gone well since the last ban, the next is longer.
+void Waiter::Ban(int64_t start, int64_t end) {
+    FindBan();
+    const bool recurs = std::exchange(yieldsSinceBan_, 0) < kYieldsThatForgive;
+    if (ban_->untilNanoseconds.load(std::memory_order_relaxed) > start) {
+        return;  // A neighbour saw the same theft.
     }
+    const int64_t last = ban_->lengthNanoseconds.load(std::memory_order_relaxed);
+    const int64_t length = std::clamp(recurs ? 4 * last : 0, kShortestBanNanoseconds, kLongestBanNanoseconds);
+    ban_->lengthNanoseconds.store(length, std::memory_order_relaxed);
+    ban_->untilNanoseconds.store(end + length, std::memory_order_relaxed);
+}
+
+bool Waiter::Spin(Condition condition) {
     for (int pause = 0; pause < kSpinPauses; ++pause) {
         Pause();
         if (condition.Holds()) {
@@ -88,28 +71,13 @@ bool Waiter::Spin(const Condition& condition) {
         }
     }
     failedSpins_ = std::min(failedSpins_ + 1, kFailedSpinsToStop);
+    FindBan();
     return false;
 }
 
-bool Waiter::Yield(const Condition& condition) {
-    YieldBan& ban = table_->bans[static_cast<size_t>(sched_getcpu()) % table_->bans.size()];
-    int64_t start = NowNanoseconds();
-    for (int turn = 0; turn < kYields && start >= ban.untilNanoseconds.load(std::memory_order_relaxed); ++turn) {
-        sched_yield();
-        const int64_t end = NowNanoseconds();
-        if (end - start > kStolenYieldNanoseconds) {
-            Ban(ban, start, end);
-        }
-        if (condition.Holds()) {
-            return true;
-        }
-        start = end;
-    }
-    return false;
-}
-
-bool Waiter::Sleep(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience) {
+bool Waiter::Sleep(Condition condition, WaitReason reason, std::chrono::nanoseconds patience) {
     WaiterData& self = table_->waiters[static_cast<size_t>(slot_)];
+    std::atomic<const void*>& sleepsOn = table_->sleepsOn[static_cast<size_t>(slot_)];
     const uint32_t sequence = self.sequence.load(std::memory_order_relaxed);
     self.condition = condition;
     self.reason = reason;
@@ -120,7 +88,7 @@ bool Waiter::Sleep(const Condition& condition, const WaitReason& reason, std::ch
     bool holds = false;
     do {
         const uint32_t ticket = self.futex.load(std::memory_order_acquire);
-        self.sleepsOn.store(condition.word, std::memory_order_release);
+        sleepsOn.store(condition.word, std::memory_order_release);
         // Pairs with the fence in Wake: either the waker sees sleepsOn, or this sees the changed word.
         std::atomic_thread_fence(std::memory_order_seq_cst);
         if (!condition.Holds()) {
@@ -129,10 +97,11 @@ bool Waiter::Sleep(const Condition& condition, const WaitReason& reason, std::ch
         holds = condition.Holds();
     } while (!holds && patience == kForever);
 
-    self.sleepsOn.store(nullptr, std::memory_order_relaxed);
+    sleepsOn.store(nullptr, std::memory_order_relaxed);
     self.sequence.store(sequence + 2, std::memory_order_relaxed);
     // The host must see the wait end before it sees anything that this core does next.
     std::atomic_thread_fence(std::memory_order_release);
+    FindBan();
     return holds;
 }
 
@@ -147,7 +116,7 @@ void Waiter::Poll(const void* address, uint64_t progress) {
     const void*& remembered = polled_[line % polled_.size()];
     const bool repeated = std::exchange(remembered, address) == address;
     if (repeated ? ++repeatedPolls_ > kPollsBeforeYield : ++freshPolls_ % kFreshPollsPerYield == 0) {
-        sched_yield();
+        YieldCpu();
     }
 }
 

@@ -13,6 +13,7 @@
 
 #include "base/slot.h"
 #include "cubegroup/base/call_site.h"
+#include "ipc/cpu.h"
 
 namespace cubegroup::detail {
 
@@ -31,7 +32,7 @@ struct Condition {
     uint32_t value = 0;
 
     /// Loads with acquire order.
-    bool Holds() const {
+    [[gnu::always_inline]] bool Holds() const {
         switch (test) {
             case Test::ByteIs: return Byte() == value;
             case Test::ByteIsNot: return Byte() != value;
@@ -76,14 +77,13 @@ struct PublishedWait {
 /// One process's place to sleep.
 struct alignas(kCacheLineBytes) WaiterData {
     std::atomic<uint32_t> futex;
-    std::atomic<const void*> sleepsOn;  ///< The awaited word, while a wake-up is wanted.
-    std::atomic<uint32_t> sequence;     ///< Odd while `condition` and `reason` are published.
+    std::atomic<uint32_t> sequence;  ///< Odd while `condition` and `reason` are published.
     Condition condition;
     WaitReason reason;
 };
 
 /// No process on this CPU yields until the given time, because a yield lately lost the CPU for long.
-struct alignas(kCacheLineBytes) YieldBan {
+struct YieldBan {
     std::atomic<int64_t> untilNanoseconds;
     std::atomic<int64_t> lengthNanoseconds;
 };
@@ -92,12 +92,23 @@ inline constexpr int kHostSlot = kCoreSlots;
 
 /// The waiters of one Device, in shared memory. All zeroes is its initial state.
 struct WaitTable {
+    // Every message reads these two, so they share a page.
+    std::array<std::atomic<const void*>, kCoreSlots + 1> sleepsOn;  ///< The awaited word, while a wake-up is wanted.
+    alignas(kCacheLineBytes) std::array<YieldBan, 128> bans;
+
     std::array<WaiterData, kCoreSlots + 1> waiters;
-    std::array<YieldBan, 256> bans;
 
     /// Any process, after it has changed `word`: wakes `slot` if it sleeps on that very word.
     void Wake(int slot, const void* word) {
         std::atomic_thread_fence(std::memory_order_seq_cst);
+        WakeAfterFence(slot, word);
+    }
+
+    /// Like Wake, without the fence, for a core that is pinned to the caller's CPU: it can only run after a context
+    /// switch,
+    /// which is a fence. If a pin changes just then and the wake-up is missed, the supervisor makes up for it.
+    void WakeNeighbour(int slot, const void* word) {
+        std::atomic_signal_fence(std::memory_order_seq_cst);
         WakeAfterFence(slot, word);
     }
 
@@ -114,13 +125,12 @@ struct WaitTable {
 
 private:
     void WakeAfterFence(int slot, const void* word) {
-        WaiterData& waiter = waiters[static_cast<size_t>(slot)];
-        if (waiter.sleepsOn.load(std::memory_order_relaxed) == word) {
-            Rouse(waiter, word);
+        if (sleepsOn[static_cast<size_t>(slot)].load(std::memory_order_relaxed) == word) [[unlikely]] {
+            Rouse(slot, word);
         }
     }
 
-    static void Rouse(WaiterData& waiter, const void* word);
+    void Rouse(int slot, const void* word);
 };
 
 /// One process's side of a WaitTable.
@@ -129,11 +139,13 @@ public:
     static constexpr std::chrono::nanoseconds kForever = std::chrono::nanoseconds::max();
 
     constexpr Waiter() = default;
-    Waiter(WaitTable& table, int slot) : table_(&table), slot_(slot) {}
+    Waiter(WaitTable& table, int slot) : table_(&table), slot_(slot) { FindBan(); }
 
     /// Blocks until `condition` holds, or for about `patience` of sleep. Returns whether it holds.
-    bool Wait(const Condition& condition, const WaitReason& reason = {}, std::chrono::nanoseconds patience = kForever) {
-        return condition.Holds() || Block(condition, reason, patience);
+    [[gnu::always_inline]] bool Wait(const Condition& condition, const WaitReason& reason = {},
+                                     std::chrono::nanoseconds patience = kForever) {
+        return condition.Holds() || (ShouldSpin() && Spin(condition)) || Yield(condition) ||
+               Sleep(condition, reason, patience);
     }
 
     /// Called for each poll in a user's own loop: gives the CPU away when `address` keeps coming back while the core's
@@ -143,13 +155,41 @@ public:
     WaitTable& Table() const { return *table_; }
 
 private:
-    bool Block(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience);
-    bool Spin(const Condition& condition);
-    bool Yield(const Condition& condition);
-    bool Sleep(const Condition& condition, const WaitReason& reason, std::chrono::nanoseconds patience);
+    static constexpr uint32_t kFailedSpinsToStop = 4;
+    static constexpr uint32_t kWaitsBetweenSpinProbes = 256;
+    static constexpr int kYields = 16;
+    static constexpr int64_t kStolenYieldNanoseconds = 500'000;
+
+    bool ShouldSpin() { return failedSpins_ < kFailedSpinsToStop || ++unspunWaits_ % kWaitsBetweenSpinProbes == 0; }
+
+    [[gnu::always_inline]] bool Yield(const Condition& condition) {
+        int64_t start = RoughNanoseconds();
+        for (int turn = 0; turn < kYields && start >= ban_->untilNanoseconds.load(std::memory_order_relaxed); ++turn) {
+            YieldCpu();
+            const int64_t end = RoughNanoseconds();
+            ++yieldsSinceBan_;
+            if (end - start > kStolenYieldNanoseconds) [[unlikely]] {
+                Ban(start, end);
+            }
+            if (condition.Holds()) {
+                return true;
+            }
+            start = end;
+        }
+        return false;
+    }
+
+    bool Spin(Condition condition);
+    bool Sleep(Condition condition, WaitReason reason, std::chrono::nanoseconds patience);
+    void Ban(int64_t start, int64_t end);
+
+    /// The process may have moved to another CPU. Called on the slow paths, which is often enough.
+    void FindBan();
 
     WaitTable* table_ = nullptr;
+    YieldBan* ban_ = nullptr;
     int slot_ = 0;
+    uint32_t yieldsSinceBan_ = 0;
     uint32_t failedSpins_ = 0;
     uint32_t unspunWaits_ = 0;
     uint64_t progressAtPoll_ = 0;

@@ -55,7 +55,7 @@ private:
     bool IsBoundClient(const char* call, SourceLine at) const;
     bool IsServer(const char* call, SourceLine at) const;
     uint8_t* EntryAt(uint32_t row) const { return firstEntry_ + size_t{row} * rowBytes_; }
-    uint32_t ClaimPost(const void* entry, AscendC::PipeMode mode, const char* call);
+    uint32_t ClaimPost(const void* entry, AscendC::PipeMode mode, const char* call, SourceLine at);
     uint16_t Publish(uint32_t row, AscendC::CubeMsgState state);
 
     GroupData* group_ = nullptr;
