@@ -13,6 +13,7 @@ option(CUBEGROUP_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP
 option(CUBEGROUP_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CUBEGROUP_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(CUBEGROUP_WERROR "Treat warnings as errors" OFF)
+option(CUBEGROUP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(GNUInstallDirs)
 include(cmake/ProjectTargets.cmake)

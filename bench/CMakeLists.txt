@@ -1,7 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-cubegroup_own_program(cubegroup-bench ${sources})
+cubegroup_own_program(cubegroup-bench)
+cubegroup_add_folders(cubegroup-bench .)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(cubegroup-bench PRIVATE cubegroup_job Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json rt)
-set_source_files_properties(matmul_peers.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(matmul_peers.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # Peers are optional, and the benchmark names those that it lacks.
 function(cubegroup_bench_peer name header)

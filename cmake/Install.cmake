@@ -1,0 +1,34 @@
+# Every installed path is relative to another, so the tree can be moved.
+include(CMakePackageConfigHelpers)
+
+set(commands cubegroup-launch)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cubegroup)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(${commands} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/${bin_to_lib}/cubegroup")
+set_target_properties(cubegroup PROPERTIES INSTALL_RPATH "$ORIGIN/cubegroup")
+
+install(TARGETS cubegroup ${commands} EXPORT cubegroupTargets)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
+install(FILES README.md TYPE DOC)
+
+# {fmt} goes along, in a folder of our own, so that an unpacked archive needs no package beyond the compiler.
+get_target_property(fmt_type fmt::fmt TYPE)
+if(fmt_type STREQUAL SHARED_LIBRARY)
+    install(IMPORTED_RUNTIME_ARTIFACTS fmt::fmt LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/cubegroup)
+    install(FILES /usr/share/doc/libfmt-dev/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME fmt-copyright OPTIONAL)
+endif()
+
+install(EXPORT cubegroupTargets NAMESPACE cubegroup:: DESTINATION ${package_folder})
+write_basic_package_version_file(cubegroupConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/cubegroupConfig.cmake ${PROJECT_BINARY_DIR}/cubegroupConfigVersion.cmake
+        DESTINATION ${package_folder})
+
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+configure_file(cmake/cubegroup.pc.in cubegroup.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/cubegroup.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME cubegroup-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+include(CPack)

@@ -7,6 +7,10 @@ function(cubegroup_own_target target)
         $<$<BOOL:${CUBEGROUP_WERROR}>:-Werror>
         # A project that fetches cubegroup and names no build type still gets a fast runtime.
         $<$<CONFIG:>:-O3>)
+    if(CUBEGROUP_SANITIZE)
+        target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+        target_link_options(${target} PRIVATE -fsanitize=address,undefined)
+    endif()
     set_target_properties(${target} PROPERTIES
         CXX_EXTENSIONS OFF
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
@@ -18,4 +22,15 @@ function(cubegroup_own_program target)
     add_executable(${target} ${ARGN})
     cubegroup_own_target(${target})
     target_link_libraries(${target} PRIVATE cubegroup::cubegroup)
+endfunction()
+
+# Adds the sources of each folder. With CMAKE_UNITY_BUILD, a folder is one translation unit.
+function(cubegroup_add_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(folder ${ARGN})
+        file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        target_sources(${target} PRIVATE ${sources})
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
 endfunction()

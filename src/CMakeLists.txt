@@ -1,7 +1,6 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-
 # Always shared: a process must have one runtime, however many of its libraries hold kernels.
-add_library(cubegroup SHARED ${sources})
+add_library(cubegroup SHARED)
+cubegroup_add_folders(cubegroup base core device group ipc matmul memory report tiling vector)
 add_library(cubegroup::cubegroup ALIAS cubegroup)
 cubegroup_own_target(cubegroup)
 set_target_properties(cubegroup PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -19,15 +18,8 @@ target_compile_options(cubegroup PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-al
 target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-errno)
 target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,libbacktrace.a)
 
-# Each part is one translation unit when CMAKE_UNITY_BUILD is on. The kernels take long enough to be their own.
-set_target_properties(cubegroup PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source ${sources})
-    get_filename_component(folder ${source} DIRECTORY)
-    get_filename_component(part ${folder} NAME)
-    if(NOT source MATCHES "runtime_kernels")
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${part})
-    endif()
-endforeach()
+# The kernels take long enough to be a translation unit of their own.
+set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # For the project's own programs and tests, which may use the private headers.
 add_library(cubegroup_internal INTERFACE)

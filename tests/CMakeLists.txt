@@ -1,0 +1,54 @@
+find_package(Catch2 REQUIRED)
+
+set(parts apps base core device group matmul memory tiling)
+
+# One program holds every test. Reports are checked against the tests' own lines, which -g1 is enough for.
+cubegroup_own_program(cubegroup-tests)
+cubegroup_add_folders(cubegroup-tests support ${parts})
+target_include_directories(cubegroup-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(cubegroup-tests PRIVATE -O1 -g1)
+target_link_libraries(cubegroup-tests PRIVATE cubegroup_job nlohmann_json::nlohmann_json rt
+                      $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+set_source_files_properties(device/crash_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-g")
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
+
+cubegroup_own_program(cubegroup-test-host programs/host_scenarios.cpp)
+target_compile_options(cubegroup-test-host PRIVATE -g0 -UNDEBUG)
+target_link_libraries(cubegroup-test-host PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(cubegroup-test-plugin MODULE programs/plugin.cpp programs/compile_errors.cpp)
+cubegroup_own_target(cubegroup-test-plugin)
+target_link_libraries(cubegroup-test-plugin PRIVATE cubegroup)
+
+set(sanitized $<BOOL:${CUBEGROUP_SANITIZE}>)
+foreach(tag ${parts} examples)
+    add_test(NAME ${tag} COMMAND cubegroup-tests "[${tag}]$<${sanitized}:~[unsanitized]>" --warn NoAssertions)
+endforeach()
+
+file(STRINGS programs/compile_errors.cpp mistakes REGEX "defined\\(MISTAKE_")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS programs/compile_errors.cpp)
+foreach(line ${mistakes})
+    string(REGEX MATCH "(MISTAKE_[A-Z0-9_]+)\\) +// (.*)" _ "${line}")
+    set(mistake ${CMAKE_MATCH_1})
+    string(REGEX REPLACE "[()]" "." message "${CMAKE_MATCH_2}")
+    add_test(NAME compile.${mistake}
+             COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${mistake} -I${PROJECT_SOURCE_DIR}/include
+                     ${CMAKE_CURRENT_SOURCE_DIR}/programs/compile_errors.cpp)
+    set_tests_properties(compile.${mistake} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}")
+endforeach()
+
+if(CUBEGROUP_INSTALL AND NOT CUBEGROUP_SANITIZE)
+    foreach(way archive fetch)
+        add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package.sh ${way}
+                                             ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    endforeach()
+    set_tests_properties(package.fetch PROPERTIES COST 1000)
+endif()
+
+if(TARGET cubegroup-bench)
+    # The benchmark verifies what it measures, so a short run tests it.
+    add_test(NAME bench COMMAND cubegroup-bench --aic 2 --aiv 4 --rounds 1 --seconds 0.01)
+endif()
+
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${tests} PROPERTIES TIMEOUT 900)

@@ -1,0 +1,3 @@
+foreach(example custom_callback merging)
+    cubegroup_own_program(example-${example} ${example}.cpp)
+endforeach()

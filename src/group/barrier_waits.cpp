@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/names.h"
 #include "group/barrier_data.h"
 #include "group/group_waits.h"
@@ -36,6 +38,19 @@ private:
     bool arrivers_;
 };
 
+/// The AIVs that could yet come to the barrier: those that have not ended and do not wait at it themselves.
+std::vector<CoreId> AivsElsewhere(const Snapshot& snapshot, const PublishedWait& wait) {
+    std::vector<CoreId> cores;
+    for (const int slot : snapshot.launched) {
+        const CoreStatus& status = snapshot[slot];
+        const bool waitsHere = status.state == CoreState::Blocked && status.wait.reason.object == wait.reason.object;
+        if (CoreAt(slot).kind == CoreKind::Aiv && status.state != CoreState::Ended && !waitsHere) {
+            cores.push_back(CoreAt(slot));
+        }
+    }
+    return cores;
+}
+
 }  // namespace
 
 Explanation ExplainBarrierWait(const Snapshot& snapshot, const PublishedWait& wait) {
@@ -63,6 +78,9 @@ Explanation ExplainBarrierWait(const Snapshot& snapshot, const PublishedWait& wa
     std::string awaited = ListCores(missing);
     if (!unknown.empty()) {
         awaited += fmt::format("{}{} {}", awaited.empty() ? "" : " and ", role, ListRanges(unknown));
+        const std::vector<CoreId> candidates = AivsElsewhere(snapshot, wait);
+        awaited += candidates.empty() ? "" : fmt::format(", which only {} could be", ListCores(candidates));
+        std::transform(candidates.begin(), candidates.end(), std::back_inserter(explanation.awaited), SlotOf);
     }
     explanation.text = fmt::format("waits at a GroupBarrier ({}) for {}{}", ToString(wait.reason.at), awaited,
                                    forArrivers ? "" : " to pass the round before");

@@ -1,0 +1,40 @@
+# The Debian and Ubuntu packages that the project uses, and how they are installed. Sourced by ./dev and .ci/run.
+# shellcheck shell=bash disable=SC2034
+
+build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev catch2)
+test_packages=(git pkg-config make)
+lint_packages=(clang clang-format clang-tidy shellcheck)
+sanitize_packages=(clang libclang-rt-dev)
+bench_packages=(libopenblas-dev libdnnl-dev libxsmm-dev)
+
+# need PACKAGE...: installs those that are missing. Where there is no apt, it lists them and goes on.
+need() {
+    if ! command -v apt-get >/dev/null; then
+        echo "dev: this needs your distribution's equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    for package in "$@"; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "dev: there is no sudo, so have root run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    echo "dev: installing ${missing[*]}" >&2
+    "${apt[@]}" update >&2 || true # One broken source must not stop the others from serving.
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# want PACKAGE...: the same for optional ones, which not every release and architecture has.
+want() {
+    local package
+    need "$@" || for package in "$@"; do
+        need "$package" || echo "dev: going on without $package" >&2
+    done
+}

@@ -1,0 +1,20 @@
+// Each example compares its result with a reference of its own, and says how many elements agree.
+#include "support/catch.h"
+#include "support/programs.h"
+
+namespace cubegroup::test {
+namespace {
+
+TEST_CASE("the examples give the right results", "[examples]") {
+    const auto [name, expected] = GENERATE(table<std::string, std::string>({
+        {"custom_callback", "10240 of 10240 elements are right\n"},
+        {"merging", "2 VALID and 6 FAKE messages\n1024 of 1024 elements are right\n"},
+    }));
+    const Outcome outcome = Run({"example-" + name});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == expected);
+    CHECK(outcome.err.empty());
+}
+
+}  // namespace
+}  // namespace cubegroup::test

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Builds and runs a user's project outside the checkout, in one of the ways to get cubegroup.
+# usage: check_package.sh archive|fetch SOURCE_DIR BUILD_DIR
+set -euo pipefail
+way=$1 source=$2 build=$3
+
+work=$(mktemp -d "${TMPDIR:-/tmp}/cubegroup package.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$source/tests/package/consumer" .
+cp "$source/apps/examples/custom_callback.cpp" consumer/
+
+build_and_run() {
+    cmake -S consumer -B out "$@"
+    cmake --build out --parallel 2
+    out/callback
+}
+
+if [[ $way == archive ]]; then
+    cpack --config "$build/CPackConfig.cmake" -B packed
+    mkdir moved
+    tar -xf packed/cubegroup-*.tar.gz -C moved --strip-components 1
+    if grep -rIlF -e "$source" -e "$build" moved; then
+        echo "these files name the checkout" >&2
+        exit 1
+    fi
+    moved/bin/cubegroup-launch
+    build_and_run -DCMAKE_PREFIX_PATH="$work/moved"
+
+    cmake --install "$build" --prefix installed
+    flags=$(PKG_CONFIG_PATH=$(dirname "$(find installed -name cubegroup.pc)") pkg-config --cflags --libs cubegroup)
+    # shellcheck disable=SC2086 # a list of flags
+    "${CXX:-c++}" consumer/custom_callback.cpp $flags -o by-pkg-config
+    ./by-pkg-config
+else
+    # A repository of the working tree, so that changes not yet committed are tested too.
+    mkdir repository
+    cp -r "$source"/{CMakeLists.txt,apps,cmake,include,src} repository/
+    git -C repository init -q -b main
+    git -C repository add .
+    git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test
+    build_and_run -DCUBEGROUP_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=None
+fi
