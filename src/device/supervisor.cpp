@@ -179,13 +179,19 @@ void Supervisor::WarnIfStalled(const Snapshot& snapshot) {
         working = working || count % 2 != 0;
     }
     const double limit = settings_.stallWarningSeconds;
-    if (progress != lastProgress_ || working) {
+    if (stopped_ != 0 && !IsStopped(stopped_)) {
+        stopped_ = 0;
+        working = true;
+    }
+    if (progress != lastProgress_ || working || stopped_ != 0) {
         lastProgress_ = progress;
         lastMoved_ = Clock::now();
     } else if (!warned_ && limit > 0 && settings_.printReports && SecondsSince(lastMoved_) >= limit) {
-        if (std::any_of(slots_.begin(), slots_.end(), [this](int slot) { return IsStopped(pool_.Pid(slot)); })) {
-            lastMoved_ = Clock::now();  // Someone is debugging, and knows.
-            return;
+        for (const int slot : slots_) {
+            if (IsStopped(pool_.Pid(slot))) {
+                stopped_ = pool_.Pid(slot);
+                return;
+            }
         }
         warned_ = true;
         Report report = Whereabouts(rule::kStalled, fmt::format("no core has made progress for {} s", limit), snapshot);

@@ -45,6 +45,7 @@ private:
     Clock::time_point lastMoved_ = start_;
     uint64_t lastProgress_ = 0;
     bool warned_ = false;
+    pid_t stopped_ = 0;  ///< A core that a debugger holds. The stall clock waits for it.
     std::vector<int> restarted_;
 };
 

@@ -14,7 +14,7 @@
 namespace cubegroup::test {
 namespace {
 
-[[gnu::noinline, gnu::no_sanitize("address", "undefined")]] void StoreThrough(volatile int* pointer) {
+__attribute__((noinline, no_sanitize("address", "undefined"))) void StoreThrough(volatile int* pointer) {
     *pointer = 1;  // reported
 }
 

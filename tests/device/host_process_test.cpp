@@ -46,12 +46,12 @@ TEST_CASE("a polling loop gets one stall warning, and --timeout ends it with sta
 }
 
 TEST_CASE("--stop-core holds a core until it is continued, and causes no report", "[device]") {
-    Process job({"CUBEGROUP_STALL_WARNING=0.05", "cubegroup-launch", "--stop-core", "aiv7"});
+    Process job({"CUBEGROUP_STALL_WARNING=0.5", "cubegroup-launch", "--stop-core", "aiv7"});
     const std::vector<ProcessInfo> cores = CoresOf(job, 12);
     const pid_t held = std::find_if(cores.begin(), cores.end(), [](auto& core) { return core.name == "aiv7"; })->pid;
     REQUIRE(Eventually(
         [&] { return ReadFile("/proc/" + std::to_string(held) + "/stat").find(") T ") != std::string::npos; }));
-    usleep(200'000);
+    usleep(900'000);
     kill(held, SIGCONT);
     const Outcome outcome = job.Finish();
     CHECK(outcome.status == 0);
