@@ -40,7 +40,6 @@ struct Module {
 Module ModuleAt(uintptr_t address) {
     Dl_info found{};
     Dl_info own{};
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a code address from another process
     if (dladdr(reinterpret_cast<const void*>(address), &found) == 0) {
         return {"?", 0, Owner::System};
     }

@@ -56,7 +56,6 @@ public:
     /// The address of an element.
     __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
         // By integers, so that a wild offset is reported where it is used, and is not undefined behaviour here.
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
         return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(data_) + offset * sizeof(T));
     }
 

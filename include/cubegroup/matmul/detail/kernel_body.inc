@@ -87,7 +87,6 @@ struct Stored {
         const uintptr_t address = reinterpret_cast<uintptr_t>(origin) + static_cast<uintptr_t>(element) * sizeof(In);
         CUBEGROUP_UNROLL
         for (int member = 0; member < (kAlongK ? 1 : kGroup<In>); ++member) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be past the matrix
             __builtin_prefetch(reinterpret_cast<const void*>(address + static_cast<uintptr_t>(member * pitch)), 0, 2);
         }
     }
