@@ -18,6 +18,7 @@ option(CUBEGROUP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSani
 include(GNUInstallDirs)
 include(cmake/ProjectTargets.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/cubegroupFunctions.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps)

@@ -9,13 +9,28 @@ endfunction()
 
 cubegroup_app_library(common cubegroup_internal)
 target_compile_definitions(cubegroup_common PUBLIC CUBEGROUP_VERSION="${PROJECT_VERSION}")
+# The commands that compile find the headers and the library from their own place, here and once installed.
+file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(cubegroup_common PRIVATE CUBEGROUP_BIN_TO_INCLUDE="${bin_to_include}"
+                                                    CUBEGROUP_BIN_TO_LIB="${bin_to_lib}")
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+endif()
+
 cubegroup_app_library(job cubegroup_common)
+cubegroup_app_library(rewrite cubegroup_common)
 
 cubegroup_own_program(cubegroup-launch)
 cubegroup_add_folders(cubegroup-launch launch)
 # Nothing here is hot, and CLI11 takes long to optimise.
 target_compile_options(cubegroup-launch PRIVATE -O0)
 target_link_libraries(cubegroup-launch PRIVATE cubegroup_job CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+cubegroup_own_program(cubegroup-c++)
+cubegroup_add_folders(cubegroup-c++ cxx)
+target_link_libraries(cubegroup-c++ PRIVATE cubegroup_rewrite)
+add_executable(cubegroup::cubegroup-c++ ALIAS cubegroup-c++)
 
 if(CUBEGROUP_BUILD_TESTS)
     add_subdirectory(examples)

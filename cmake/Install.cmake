@@ -1,7 +1,7 @@
 # Every installed path is relative to another, so the tree can be moved.
 include(CMakePackageConfigHelpers)
 
-set(commands cubegroup-launch)
+set(commands cubegroup-launch cubegroup-c++)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cubegroup)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -22,7 +22,8 @@ endif()
 
 install(EXPORT cubegroupTargets NAMESPACE cubegroup:: DESTINATION ${package_folder})
 write_basic_package_version_file(cubegroupConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/cubegroupConfig.cmake ${PROJECT_BINARY_DIR}/cubegroupConfigVersion.cmake
+install(FILES cmake/cubegroupConfig.cmake cmake/cubegroupFunctions.cmake
+              ${PROJECT_BINARY_DIR}/cubegroupConfigVersion.cmake
         DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <string>
@@ -14,6 +15,11 @@ namespace cubegroup::apps {
 inline constexpr int kExitFault = 1;  ///< A kernel fault or a wrong result.
 inline constexpr int kExitUsage = 2;  ///< Bad usage or input.
 
+/// A signal came. It is thrown so that temporary files are removed before the command dies of it.
+struct Interrupted {
+    int signal;
+};
+
 /// The body of a command's `main`: calls `run(arguments)`, and turns what it throws into a message and a status.
 inline int RunCommand(const char* name, int argc, char** argv, int (*run)(const std::vector<std::string>&)) {
     try {
@@ -24,6 +30,10 @@ inline int RunCommand(const char* name, int argc, char** argv, int (*run)(const 
         return status;
     } catch (const KernelFault&) {
         return kExitFault;  // The Device has printed the report.
+    } catch (const Interrupted& interruption) {
+        std::signal(interruption.signal, SIG_DFL);
+        std::raise(interruption.signal);
+        return kExitUsage;
     } catch (const std::exception& error) {
         std::fputs(fmt::format("{}: error: {}\n", name, error.what()).c_str(), stderr);
         return kExitUsage;

@@ -21,6 +21,7 @@ void BeginBlock(int block) {
     block_num = gCore.shape.blocks;
     gCore.subBlock = gCore.IsAic() ? 0 : gCore.id.index % gCore.shape.aivsPerBlock;
     gCore.hasGroups = false;
+    gCore.registers = {};
     gCore.hasMatmulSessions = false;
     gCurrentPipe = nullptr;
 }
@@ -48,6 +49,11 @@ int LaunchedAivs() {
 }  // namespace cubegroup
 
 namespace AscendC {
+
+void InitSocState() {
+    cubegroup::detail::gCore.registers = {.systemWorkspace =
+                                              cubegroup::detail::RunningCore().registers.systemWorkspace};
+}
 
 int64_t GetBlockIdx() {
     return block_idx * GetTaskRatio() + GetSubBlockIdx();

@@ -3,11 +3,20 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "base/slot.h"
 #include "cubegroup/base/chip.h"
+#include "cubegroup/base/element_type.h"
 
 namespace cubegroup::detail {
+
+/// The call that made a launch.
+enum class LaunchOrigin : uint8_t {
+    Device,    ///< Device::Launch, which runs every core whatever the kernel's type.
+    Stream,    ///< `<<<>>>` and its kin.
+    CpuDebug,  ///< ICPU_RUN_KF.
+};
 
 /// Which cores a launch uses and how they are numbered.
 struct LaunchShape {
@@ -15,6 +24,7 @@ struct LaunchShape {
     int aivs = 0;
     int blocks = 0;  ///< GetBlockNum. If only one kind of core runs, there may be more blocks than cores.
     int aivsPerBlock = 1;
+    LaunchOrigin origin = LaunchOrigin::Device;
 
     bool HasMoreBlocksThanCores() const { return blocks > aics + aivs; }
 
@@ -26,6 +36,18 @@ struct LaunchShape {
     }
 };
 
+/// What a kernel sets for its later calls. Each run of a kernel starts from these values.
+struct CoreRegisters {
+    uint64_t maskLow = UINT64_MAX;  ///< A bit for each lane, or if `maskCounts` a number of elements.
+    uint64_t maskHigh = UINT64_MAX;
+    bool maskCounts = false;
+    float dequantScale = 1;
+    AtomicOp atomic = AtomicOp::None;
+    ElementType atomicType = ElementType::Float;
+    std::optional<uint64_t> padValue{};
+    uint8_t* systemWorkspace = nullptr;
+};
+
 struct CurrentCore {
     CoreId id;
     int slot = 0;
@@ -34,6 +56,9 @@ struct CurrentCore {
     LaunchShape shape;
     int subBlock = 0;
     int deviceCores = 0;  ///< The Device's AICs or its AIVs, whichever are more.
+
+    uint8_t* deviceWorkspace = nullptr;
+    CoreRegisters registers;
 
     // What the current kernel has used.
     bool hasGroups = false;

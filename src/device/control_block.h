@@ -12,6 +12,7 @@
 #include "matmul/cube_service.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
+#include "sync/sync_data.h"
 
 namespace cubegroup::detail {
 
@@ -20,6 +21,7 @@ struct LaunchCommand {
     uint32_t launch;
     LaunchShape shape;
     KernelEntry entry;
+    uint8_t* systemWorkspace;
 };
 
 /// Between the host and one core.
@@ -46,6 +48,7 @@ struct ControlBlock {
     AtomicLocks atomicLocks;
     CubeServiceData cubeService;
     GroupTable groups;
+    SyncTable sync;
 
     CoreChannel& Channel(int slot) { return channels[static_cast<size_t>(slot)]; }
     CoreRecord& Record(int slot) { return records.cores[static_cast<size_t>(slot)]; }

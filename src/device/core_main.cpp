@@ -48,6 +48,7 @@ void AttachToDevice(CoreId core, const Settings& settings, ControlBlock& control
     gGm = {memory.Map(), &control.atomicLocks, nullptr};
     gLocalStores = localStores;
     gGroups = &control.groups;
+    gSync = &control.sync;
     gCubeService = &control.cubeService;
     gKernelSet = settings.kernels;
     memory.ProtectInCore();
@@ -81,6 +82,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
         channel.commands.pop(command);
         gCore.launch = command.launch;
         gCore.shape = command.shape;
+        gCore.deviceWorkspace = command.systemWorkspace;
         gRecord->at = {};
         gRecord->counters = {};
         channel.begunLaunch.store(command.launch, std::memory_order_release);
@@ -93,6 +95,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
         do {
             BeginBlock(block);
             command.entry(control.closure.data());
+            EndPipeFlags();
             NoteProgress();
             block += shape.aics + shape.aivs;
         } while (shape.HasMoreBlocksThanCores() && block < shape.blocks);

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "base/names.h"
+#include "cubegroup/core/kernel_type.h"
 #include "device/supervisor.h"
 #include "ipc/line_output.h"
 
@@ -38,15 +39,25 @@ void PrintFault(const KernelFault& fault) {
 }  // namespace
 
 DeviceCore::DeviceCore(const DeviceOptions& options)
-    : settings_(options), pool_(settings_, options.gmBytes), waiter_(pool_.Control().waits, kHostSlot) {}
+    : settings_(options),
+      pool_(settings_, options.gmBytes),
+      waiter_(pool_.Control().waits, kHostSlot),
+      // A small GM cannot spare the room, and nothing here uses it.
+      systemWorkspace_(reinterpret_cast<uint8_t*>(
+          Memory()->Allocate(Memory()->Map().bytes / 8 >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0))) {}
+
+void DeviceCore::EndIdleCores() {
+    if (const std::unique_lock lock(launching_, std::try_to_lock); lock && MadeByThisProcess()) {
+        pool_.Reset();
+    }
+}
 
 void DeviceCore::CheckPointers(const KernelCall& call) const {
     const GmMap& map = Memory()->Map();
     for (size_t index = 0; index < call.arguments; ++index) {
         const void* pointer = call.pointers[index];
         if (pointer != nullptr && !map.Find(pointer)) {
-            throw UsageError(fmt::format("{}argument {} of the kernel points to {}, which is {}",
-                                         call.at.file != nullptr ? ToString(call.at) + ": " : "", index + 1, pointer,
+            throw UsageError(fmt::format("argument {} of the kernel points to {}, which is {}", index + 1, pointer,
                                          map.Contains(pointer)
                                              ? "GM that was freed or never allocated"
                                              : "not in this Device's GM: cores cannot see the host's own memory"));
@@ -66,7 +77,7 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     std::memcpy(control.closure.data(), call.closure, call.closureBytes);
     control.placement.lifted.store(false, std::memory_order_relaxed);
     control.coresRunning.store(static_cast<uint32_t>(slots_.size()), std::memory_order_relaxed);
-    const LaunchCommand command{++launches_, shape, call.entry};
+    const LaunchCommand command{++launches_, shape, call.entry, systemWorkspace_};
     for (const int slot : slots_) {
         pool_.Send(slot, command);
     }

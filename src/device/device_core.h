@@ -20,6 +20,9 @@ public:
     /// Throws as Device::Launch does.
     LaunchSummary Launch(const KernelCall& call, const LaunchShape& shape);
 
+    /// Unless a launch is running. The next one forks new cores, which see the host's memory as it is then.
+    void EndIdleCores();
+
 private:
     void CheckPointers(const KernelCall& call) const;
     std::optional<Report> RunOnCores(const KernelCall& call, const LaunchShape& shape);
@@ -27,6 +30,7 @@ private:
     Settings settings_;
     CorePool pool_;
     Waiter waiter_;
+    uint8_t* systemWorkspace_;
     std::mutex launching_;
     uint32_t launches_ = 0;
     std::vector<int> slots_;  ///< Of the current launch.

@@ -67,9 +67,14 @@ bool SwitchSetting(std::optional<bool> given, const char* variable, bool otherwi
 
 }  // namespace
 
+CoreCounts ChooseCoreCounts(const DeviceOptions& options, CoreCounts chip) {
+    return {CoreCount(options.aic, "CUBEGROUP_AIC", chip.aics, kMaxAic, "AICs"),
+            CoreCount(options.aiv, "CUBEGROUP_AIV", chip.aivs, kMaxAiv, "AIVs")};
+}
+
 Settings::Settings(const DeviceOptions& options)
-    : aics(CoreCount(options.aic, "CUBEGROUP_AIC", 24, kMaxAic, "AICs")),
-      aivs(CoreCount(options.aiv, "CUBEGROUP_AIV", 48, kMaxAiv, "AIVs")),
+    : aics(ChooseCoreCounts(options, CoresOf(options.arch)).aics),
+      aivs(ChooseCoreCounts(options, CoresOf(options.arch)).aivs),
       timeoutSeconds(SecondsSetting(options.timeoutSeconds, "CUBEGROUP_TIMEOUT", 0, "time-out")),
       stallWarningSeconds(SecondsSetting(options.stallWarningSeconds, "CUBEGROUP_STALL_WARNING", 10, "stall warning")),
       stopCore(options.stopCore),

@@ -7,6 +7,19 @@
 
 namespace cubegroup::detail {
 
+struct CoreCounts {
+    int aics;
+    int aivs;
+};
+
+/// The cores of the architecture's usual chip.
+constexpr CoreCounts CoresOf(Arch arch) {
+    return arch == Arch::Ascend950 ? CoreCounts{28, 56} : CoreCounts{24, 48};
+}
+
+/// From the options, the environment, or else `chip`. Throws UsageError.
+CoreCounts ChooseCoreCounts(const DeviceOptions& options, CoreCounts chip);
+
 /// DeviceOptions with the environment and the defaults filled in, and checked.
 struct Settings {
     /// Throws UsageError.

@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kMostUnfoldedLines = 3;
 
-Explanation Explain(const ControlBlock& control, const LaunchShape& shape, const Snapshot& snapshot,
-                    const PublishedWait& wait) {
+Explanation Explain(const ControlBlock& control, const LaunchShape& shape, const Snapshot& snapshot, int slot) {
+    const PublishedWait& wait = snapshot[slot].wait;
     switch (wait.reason.kind) {
         case WaitKind::ServerEntry:
         case WaitKind::MergedEntry:
@@ -21,6 +21,9 @@ Explanation Explain(const ControlBlock& control, const LaunchShape& shape, const
         case WaitKind::BarrierWaiters: return ExplainBarrierWait(snapshot, wait);
         case WaitKind::CubeResult:
         case WaitKind::CubeRequest: return ExplainCubeWait(snapshot, shape, wait);
+        case WaitKind::CrossCoreFlag: return ExplainFlagWait(control.sync, shape, slot, wait);
+        case WaitKind::SyncAll:
+        case WaitKind::BlockSignal: return ExplainSyncWait(snapshot, wait);
         case WaitKind::Runtime: break;
     }
     return {};
@@ -42,7 +45,7 @@ WaitChain::WaitChain(const ControlBlock& control, const LaunchShape& shape, cons
     : snapshot_(snapshot), explanations_(kCoreSlots) {
     for (const int slot : snapshot.launched) {
         if (IsBlocked(slot)) {
-            explanations_[static_cast<size_t>(slot)] = Explain(control, shape, snapshot, snapshot[slot].wait);
+            explanations_[static_cast<size_t>(slot)] = Explain(control, shape, snapshot, slot);
         }
     }
 }
@@ -118,7 +121,9 @@ std::vector<std::string> WaitChain::Describe(const std::vector<CoreId>& except) 
         const WaitReason& reason = snapshot_[slot].wait.reason;
         const auto fold = std::find_if(folds.begin(), folds.end(), [&](const std::vector<int>& slots) {
             const WaitReason& other = snapshot_[slots.front()].wait.reason;
-            return other.kind == reason.kind && ToLocation(other.at) == ToLocation(reason.at);
+            return explanations_[static_cast<size_t>(slots.front())].summary ==
+                       explanations_[static_cast<size_t>(slot)].summary &&
+                   ToLocation(other.at) == ToLocation(reason.at);
         });
         (fold != folds.end() ? *fold : folds.emplace_back()).push_back(slot);
     }

@@ -58,6 +58,9 @@ enum class WaitKind : uint8_t {
     BarrierWaiters,
     CubeResult,
     CubeRequest,
+    CrossCoreFlag,
+    SyncAll,
+    BlockSignal,
 };
 
 struct WaitReason {

@@ -1,3 +1,4 @@
+#include "core/current_core.h"
 #include "core/tensor_access.h"
 #include "matmul/cube_task.h"
 #include "matmul/isa.h"
@@ -101,6 +102,9 @@ void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExt
     if (atomic > static_cast<uint8_t>(AtomicOp::Min) || (atomic != 0 && c.isLocal)) {
         Fault(rule::kInvalidMatmul, "passes enAtomic {}; it must be 0, or for output to GM 1 (add), 2 (max) or 3 (min)",
               atomic);
+    }
+    if (atomic == 0 && !c.isLocal && !state.remote) {
+        atomic = static_cast<uint8_t>(gCore.registers.atomic);  // SetAtomicAdd also holds for the cube's own stores.
     }
     if (NeedsScale(types) && !state.hasScale) {
         Fault(rule::kInvalidMatmul,

@@ -34,7 +34,7 @@ const char* Verb(Access access) {
 
 CoreGm gGm;
 
-std::byte* AccessGm(const Region& region, Access access, const char* what) {
+std::byte* CheckGm(const Region& region, Access access, const char* what) {
     if (region.Empty()) {
         return static_cast<std::byte*>(const_cast<void*>(region.start));
     }
@@ -49,10 +49,15 @@ std::byte* AccessGm(const Region& region, Access access, const char* what) {
     if (offset > allocation->bytes || region.Span() > allocation->bytes - offset) {
         FaultPastEnd(region, access, what, offset, allocation->bytes);
     }
-    if (gGm.observer != nullptr) {
+    return allocation->start + offset;
+}
+
+std::byte* AccessGm(const Region& region, Access access, const char* what) {
+    std::byte* address = CheckGm(region, access, what);
+    if (gGm.observer != nullptr && !region.Empty()) {
         gGm.observer->OnTransfer(region, access);
     }
-    return allocation->start + offset;
+    return address;
 }
 
 }  // namespace cubegroup::detail

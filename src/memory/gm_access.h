@@ -62,8 +62,11 @@ struct CoreGm {
 
 extern CoreGm gGm;
 
-/// Faults with `out-of-bounds` unless the region lies in one allocation, tells the observer, and returns the address
-/// to use. `what` names the data in the report: "matrix A".
+/// Faults with `out-of-bounds` unless the region lies in one allocation, and returns the address to use. `what` names
+/// the data in the report: "matrix A".
+std::byte* CheckGm(const Region& region, Access access, const char* what);
+
+/// The same for a transfer, of which it tells the observer.
 std::byte* AccessGm(const Region& region, Access access, const char* what);
 
 /// What a cache clean does on a coherent host: it tells the observer. The caller supplies the memory ordering.

@@ -28,6 +28,9 @@ inline constexpr Rule kInvalidMatmul{"invalid-matmul"};
 inline constexpr Rule kInvalidTensorQueue{"invalid-tensor-queue"};
 inline constexpr Rule kOutOfBounds{"out-of-bounds"};
 inline constexpr Rule kBufferOverflow{"buffer-overflow"};
+inline constexpr Rule kInvalidOperand{"invalid-operand"};
+inline constexpr Rule kInvalidSync{"invalid-sync"};
+inline constexpr Rule kFlagOverflow{"flag-overflow"};
 inline constexpr Rule kUnsupported{"unsupported"};
 
 }  // namespace rule

@@ -66,6 +66,9 @@ constexpr decltype(auto) WithElementType(ElementType type, Visitor&& visit) {
     return visit(uint64_t{});
 }
 
+/// How a write combines with the elements in GM. Numbered as matmul's `enAtomic` is.
+enum class AtomicOp : uint8_t { None, Add, Max, Min };
+
 template <class T, class... Allowed>
 inline constexpr bool kIsOneOf = (std::is_same_v<T, Allowed> || ...);
 

@@ -6,7 +6,6 @@
 #define __aicore__
 #define __host__
 #define __gm__
-#define __ubuf__
 #define __cbuf__
 #define __ca__
 #define __cb__
@@ -19,6 +18,7 @@
 #define __cube__
 #define __vector__
 #define __mix__(cube, vector)
+#define __ubuf__
 #define __kfc_workspace__
 #endif
 

@@ -37,6 +37,9 @@ int64_t GetSubBlockIdx();
 /// On an AIV, the AIVs in a block (under Device::Launch, AIVs / AICs rounded up); 1 on an AIC.
 int64_t GetTaskRatio();
 
+/// Restores the core's atomic mode and vector mask to what a kernel starts with.
+void InitSocState();
+
 /// Other spellings of GetTaskRatio.
 inline int64_t GetTaskRation() {
     return GetTaskRatio();

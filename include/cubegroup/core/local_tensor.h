@@ -43,6 +43,14 @@ public:
     LocalTensor(const cubegroup::detail::LocalSpan& span, uint32_t size) : span_(span), size_(size) {}
     const cubegroup::detail::LocalSpan& Span() const { return span_; }
 
+    /// Computes `src0 + src1` or the like into this tensor's elements.
+    template <class Expression>
+    requires requires(Expression expression, LocalTensor tensor) { expression.AssignTo(tensor); }
+    const LocalTensor& operator=(const Expression& expression) const {
+        expression.AssignTo(*this);
+        return *this;
+    }
+
     /// The view that starts `offset` elements further on.
     LocalTensor operator[](uint32_t offset) const {
         LocalTensor view(span_, size_ > offset ? size_ - offset : 0);

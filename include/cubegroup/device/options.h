@@ -11,10 +11,10 @@ namespace cubegroup {
 
 /// How to make a Device. An option that is left out comes from its environment variable, or else has its default.
 struct DeviceOptions {
-    /// Cube cores, 1 to 64. CUBEGROUP_AIC; 24.
+    /// Cube cores, 1 to 64. CUBEGROUP_AIC; the chip's 24, or 28 on Ascend950.
     std::optional<int> aic{};
 
-    /// Vector cores, 1 to 128. CUBEGROUP_AIV; 48.
+    /// Vector cores, 1 to 128. CUBEGROUP_AIV; twice that.
     std::optional<int> aiv{};
 
     /// Ends a launch that takes longer, with the rule `timeout`; 0 for no limit. CUBEGROUP_TIMEOUT; none.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "cubegroup/base/arch.h"
 #include "cubegroup/core/pipe.h"
 #include "cubegroup/matmul/detail/engine.h"
 #include "cubegroup/tiling/aot.h"
@@ -52,7 +53,7 @@ constexpr bool CheckMatmulTypes() {
     if constexpr (std::is_same_v<In, int8_t>) {
         static_assert(kIsOneOf<Out, int32_t, half, int8_t, bfloat16_t>,
                       "an int8_t matmul gives int32_t, or scaled half or int8_t");
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ == 2201
+#if __NPU_ARCH__ == 2201
         static_assert(
             !std::is_same_v<Out, bfloat16_t>,
             "arch 2201 cannot turn int32_t sums into bfloat16_t: take int32_t, and Cast through float on an AIV");

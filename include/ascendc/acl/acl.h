@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "cubegroup/host/acl.h"

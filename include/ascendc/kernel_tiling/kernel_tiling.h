@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/tiling/cube_tiling.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "cubegroup/host/cpu_debug.h"
+#include "kernel_operator.h"

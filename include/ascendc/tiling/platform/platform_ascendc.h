@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdio>
+#include <iostream>
+
+#include "cubegroup/host/platform.h"
+#include "cubegroup/host/safe_memory.h"

@@ -1,0 +1,241 @@
+// Copies by DMA, which bypass the data cache.
+//
+// A copy to or from UB does nothing on an AIC, as on the chip.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "cubegroup/base/chip.h"
+#include "cubegroup/base/element_type.h"
+#include "cubegroup/core/tensor_ref.h"
+
+namespace AscendC {
+
+/// `blockCount` rows of `blockLen`. A stride is the gap from the end of a row to the start of the next. DataCopy counts
+/// in blocks of 32 bytes, and DataCopyPad as DataCopyExtParams does.
+struct DataCopyParams {
+    constexpr DataCopyParams() {}
+    constexpr DataCopyParams(uint16_t count, uint16_t len, uint16_t srcGapIn, uint16_t dstGapIn)
+        : blockCount(count), blockLen(len), srcStride(srcGapIn), dstStride(dstGapIn) {}
+
+    uint16_t blockCount = 1;
+    uint16_t blockLen = 0;
+    union {
+        uint16_t srcStride = 0;
+        uint16_t srcGap;
+    };
+    union {
+        uint16_t dstStride = 0;
+        uint16_t dstGap;
+    };
+};
+
+/// `blockCount` rows of `blockLen` bytes. A gap is in bytes in GM, and in blocks in UB.
+struct DataCopyExtParams {
+    uint16_t blockCount = 1;
+    uint32_t blockLen = 0;
+    uint32_t srcStride = 0;
+    uint32_t dstStride = 0;
+    uint32_t rsv = 0;
+};
+
+/// Elements to put before and after each row, at most 32 bytes on a side. Without `isPad` their value is unspecified.
+template <class T>
+struct DataCopyPadExtParams {
+    bool isPad = false;
+    uint8_t leftPadding = 0;
+    uint8_t rightPadding = 0;
+    T paddingValue = 0;
+};
+
+/// The same, with the value as bits.
+using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
+
+/// `ndNum` row-major matrices of `nValue` rows by `dValue`, to NZ. Source strides and the destination's between
+/// matrices are in elements, and the other two in blocks.
+struct Nd2NzParams {
+    uint16_t ndNum = 0;
+    uint16_t nValue = 0;
+    uint16_t dValue = 0;
+    uint16_t srcNdMatrixStride = 0;
+    uint16_t srcDValue = 0;
+    uint16_t dstNzC0Stride = 0;
+    uint16_t dstNzNStride = 0;
+    uint16_t dstNzMatrixStride = 0;
+};
+
+/// NZ matrices to row-major. The source's stride between matrices is in 256 elements, and between strips in 16.
+struct Nz2NdParamsFull {
+    uint16_t ndNum = 1;
+    uint16_t nValue = 0;
+    uint16_t dValue = 0;
+    uint16_t srcNdMatrixStride = 1;
+    uint16_t srcNStride = 0;
+    uint16_t dstDStride = 0;
+    uint16_t dstNdMatrixStride = 1;
+};
+
+}  // namespace AscendC
+
+namespace cubegroup::detail {
+
+/// Rows to copy, in bytes.
+struct CopyRows {
+    uint64_t rows = 1;
+    uint64_t rowBytes = 0;
+    uint64_t sourceGap = 0;
+    uint64_t targetGap = 0;
+};
+
+/// What DataCopyPad puts around each row.
+struct CopyPadding {
+    uint32_t elementBytes = 1;
+    uint32_t left = 0;  ///< In elements.
+    uint32_t right = 0;
+    bool hasValue = false;
+    uint64_t value = 0;
+};
+
+/// Rounds `rows.rowBytes` down to whole blocks.
+void CopyBlocks(const TensorRef& target, const TensorRef& source, const CopyRows& rows, SourceLine at);
+void CopyPadded(const TensorRef& target, const TensorRef& source, const AscendC::DataCopyExtParams& rows,
+                const CopyPadding& padding, SourceLine at);
+void CopyToNz(const TensorRef& target, const TensorRef& source, const AscendC::Nd2NzParams& params, size_t elementBytes,
+              SourceLine at);
+void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC::Nz2NdParamsFull& params,
+                size_t elementBytes, SourceLine at);
+void FillGm(const void* target, uint64_t count, size_t elementBytes, uint64_t value, SourceLine at);
+void SetCopyAtomic(AtomicOp op, ElementType type, SourceLine at);
+void SetCopyAtomicType(ElementType type, SourceLine at);
+void SetCopyPadValue(uint64_t value, SourceLine at);
+
+template <class T>
+uint64_t BitsOf(T value) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof(value));
+    return bits;
+}
+
+}  // namespace cubegroup::detail
+
+namespace AscendC {
+
+// The vendor's calls have the element type as their one template parameter, so each direction is spelled out.
+#define CUBEGROUP_DATA_COPY(Target, Source)                                                                           \
+    template <class T>                                                                                                \
+    void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, cubegroup::detail::CallSite at = {}) {  \
+        cubegroup::detail::CopyBlocks(dst, src, {1, count * uint64_t{sizeof(T)}}, at);                                \
+    }                                                                                                                 \
+    template <class T>                                                                                                \
+    void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                           \
+                  cubegroup::detail::CallSite at = {}) {                                                              \
+        constexpr uint64_t kBlock = cubegroup::detail::kBlockBytes;                                                   \
+        cubegroup::detail::CopyBlocks(                                                                                \
+            dst, src,                                                                                                 \
+            {params.blockCount, params.blockLen * kBlock, params.srcStride * kBlock, params.dstStride * kBlock}, at); \
+    }
+
+/// Copies `count` elements, rounded down to whole blocks; or rows of blocks.
+CUBEGROUP_DATA_COPY(LocalTensor, GlobalTensor)
+CUBEGROUP_DATA_COPY(GlobalTensor, LocalTensor)
+CUBEGROUP_DATA_COPY(LocalTensor, LocalTensor)
+
+#undef CUBEGROUP_DATA_COPY
+
+/// Copies row-major matrices into NZ, and fills the last strip's rows with zeroes.
+template <class T, cubegroup::detail::TensorOf<T> Source>
+void DataCopy(const LocalTensor<T>& dst, const Source& src, const Nd2NzParams& params,
+              cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyToNz(dst, src, params, sizeof(T), at);
+}
+
+/// Copies NZ matrices out as row-major.
+template <class T, class Params>
+requires std::is_same_v<Params, Nz2NdParamsFull>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params,
+              cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyFromNz(dst, src, params, sizeof(T), at);
+}
+
+/// Copies rows of any length in. Each is padded to whole blocks.
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                 const DataCopyPadExtParams<std::type_identity_t<T>>& pad, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyPadded(
+        dst, src, params,
+        {sizeof(T), pad.leftPadding, pad.rightPadding, pad.isPad, cubegroup::detail::BitsOf(pad.paddingValue)}, at);
+}
+template <class T, class Params>
+requires std::is_same_v<Params, DataCopyParams>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,
+                 const DataCopyPadParams& pad, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride},
+                                  {sizeof(T), pad.leftPadding, pad.rightPadding, pad.isPad, pad.paddingValue}, at);
+}
+
+/// Copies rows of any length out. Each begins on a block in UB.
+template <class T>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
+                 cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyPadded(dst, src, params, {}, at);
+}
+template <class T, class Params>
+requires std::is_same_v<Params, DataCopyParams>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params,
+                 cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride},
+                                  {}, at);
+}
+
+/// What DataCopyPad pads with when `isPad` is false.
+template <class T, TPosition pos = TPosition::MAX>
+void SetPadValue(T paddingValue, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetCopyPadValue(cubegroup::detail::BitsOf(paddingValue), at);
+}
+
+/// Makes this core's later copies to GM combine with what is there, as elements of T.
+template <class T>
+void SetAtomicAdd(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetCopyAtomic(cubegroup::detail::AtomicOp::Add, cubegroup::detail::ElementTypeOf<T>(), at);
+}
+template <class T>
+void SetAtomicMax(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetCopyAtomic(cubegroup::detail::AtomicOp::Max, cubegroup::detail::ElementTypeOf<T>(), at);
+}
+template <class T>
+void SetAtomicMin(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetCopyAtomic(cubegroup::detail::AtomicOp::Min, cubegroup::detail::ElementTypeOf<T>(), at);
+}
+template <class T>
+void SetAtomicType(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetCopyAtomicType(cubegroup::detail::ElementTypeOf<T>(), at);
+}
+
+/// Makes them plain stores again.
+inline void SetAtomicNone(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetCopyAtomic(cubegroup::detail::AtomicOp::None, cubegroup::ElementType::Float, at);
+}
+inline void DisableDmaAtomic(cubegroup::detail::CallSite at = {}) {
+    SetAtomicNone(at);
+}
+
+/// Sets `size` elements of GM to one value. The three are names for one call, which does nothing on an AIC.
+template <class T>
+void Fill(const GlobalTensor<T>& gm, uint64_t size, std::type_identity_t<T> value,
+          cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::FillGm(gm.GetPhyAddr(), size, sizeof(T), cubegroup::detail::BitsOf(value), at);
+}
+template <class T>
+void InitGlobalMemory(const GlobalTensor<T>& gm, uint64_t size, std::type_identity_t<T> value,
+                      cubegroup::detail::CallSite at = {}) {
+    Fill(gm, size, value, at);
+}
+template <class T>
+void InitOutput(const GlobalTensor<T>& gm, uint32_t size, std::type_identity_t<T> value = 0,
+                cubegroup::detail::CallSite at = {}) {
+    Fill(gm, size, value, at);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,68 @@
+// Which cores a kernel is for, and the workspace that the system keeps for it.
+#pragma once
+
+#include <cstdint>
+
+#include "cubegroup/base/call_site.h"
+
+/// The cores that each block of a launch starts.
+enum KernelMetaType : uint8_t {
+    KERNEL_TYPE_AIV_ONLY = 0,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
+};
+
+namespace cubegroup::detail {
+
+inline constexpr uint32_t kSystemWorkspaceBytes = uint32_t{16} << 20;
+
+/// The type that `__mix__(cube, vector)` states.
+template <int kCube, int kVector>
+constexpr KernelMetaType MixedKernelType() {
+    static_assert((kCube == 1 && kVector >= 0 && kVector <= 2) || (kCube == 0 && kVector == 1),
+                  "__mix__ takes (1, 0), (0, 1), (1, 1) or (1, 2)");
+    constexpr KernelMetaType kWithCube[] = {KERNEL_TYPE_MIX_AIC_1_0, KERNEL_TYPE_MIX_AIC_1_1, KERNEL_TYPE_MIX_AIC_1_2};
+    return kCube == 0 ? KERNEL_TYPE_MIX_AIV_1_0 : kWithCube[kVector];
+}
+
+/// The first thing that a kernel from cubegroup-c++ does; if it returns false, the kernel returns.
+///
+/// A launch learns a kernel's type by calling it once on the host, where this notes the type and returns false. That
+/// works through templates, function pointers and separate compilation. On a core it is AdoptKernelType.
+bool EnterKernel(KernelMetaType type, bool stated, CallSite at = {});
+
+/// If the launch could not learn the type and started more cores than it needs, renumbers them. False for a core that
+/// has no part.
+bool AdoptKernelType(KernelMetaType type, CallSite at = {});
+
+}  // namespace cubegroup::detail
+
+// cubegroup-c++ reads the statement from the preprocessed source.
+#ifndef CUBEGROUP_WRAPPER
+/// States the kernel's type, in its body.
+#define KERNEL_TASK_TYPE_DEFAULT(type)                 \
+    if (!::cubegroup::detail::AdoptKernelType(type)) { \
+        return;                                        \
+    }
+#endif
+
+/// The system workspace: the kernel's own if it has named one, else 16 MiB that the Device keeps.
+uint8_t* GetSysWorkSpacePtr();
+
+namespace AscendC {
+
+using ::GetSysWorkSpacePtr;
+
+/// Names the system workspace, as `__kfc_workspace__` does.
+void SetSysWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at = {});
+inline void SetSysWorkspaceForce(uint8_t* workspace, cubegroup::detail::CallSite at = {}) {
+    SetSysWorkspace(workspace, at);
+}
+
+/// What follows the system's 16 MiB. Under ICPU_RUN_KF, or if the allocation ends before that, `workspace` itself.
+uint8_t* GetUserWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at = {});
+
+}  // namespace AscendC

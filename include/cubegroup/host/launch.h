@@ -1,0 +1,173 @@
+// What cubegroup-c++ turns a launch into. It includes this header in every file, so the header defines little else.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+#include <utility>
+
+#include "cubegroup/core/kernel_type.h"
+#include "cubegroup/device/kernel_call.h"
+
+// The wrapper reads these from the preprocessed source, and removes them.
+#ifdef CUBEGROUP_WRAPPER
+#define __global__ __global__
+#define __cube__ __cube__
+#define __vector__ __vector__
+#define __mix__ __mix__
+#define __ubuf__ __ubuf__
+#define __kfc_workspace__ __kfc_workspace__
+#endif
+
+namespace cubegroup::detail {
+
+/// What stands between `<<<` and `>>>`. The second value sizes a dynamic UB, of which a kernel here needs no notice.
+struct LaunchConfig {
+    template <class Blocks, class DynamicUb = int>
+    LaunchConfig(Blocks blockCount, DynamicUb /*dynamicUb*/ = 0, void* onStream = nullptr, CallSite where = {})
+        : blocks(static_cast<int64_t>(blockCount)), stream(onStream), at(where) {}
+
+    int64_t blocks;
+    void* stream;
+    CallSite at;
+};
+
+/// Runs the kernel on the default Device, and returns an aclError for a launch that is refused. A fault of the kernel
+/// is left for the stream's next synchronisation.
+int LaunchOnStream(const KernelCall& call, const LaunchConfig& config);
+
+template <class Kernel, class... Values>
+int LaunchWith(const LaunchConfig& config, Kernel kernel, Values... values) {
+    return WithKernelCall([&](const KernelCall& call) { return LaunchOnStream(call, config); }, config.at, kernel,
+                          values...);
+}
+
+/// Accepts an expression only if it names one function.
+struct OneFunction {
+    template <class... Params>
+    auto operator()(void (*kernel)(Params...)) const {
+        return kernel;
+    }
+};
+
+/// Takes the arguments of a launch whose kernel they must choose: an overload, or a template to deduce.
+template <class Call>
+struct DeducingLaunch {
+    template <class... Args>
+    void operator()(Args... args) const {
+        LaunchWith(config, call, args...);
+    }
+
+    LaunchConfig config;
+    Call call;
+};
+
+/// Takes the arguments of a known kernel, and converts them as a call would.
+template <class Call, class... Params>
+struct TypedLaunch {
+    void operator()(Params... args) const {
+        LaunchWith<void (*)(Params...), std::decay_t<Params>...>(config, kernel, args...);
+    }
+
+    /// With default arguments.
+    template <class... Args>
+    requires(sizeof...(Args) != sizeof...(Params)) void operator()(Args... args) const {
+        LaunchWith(config, call, args...);
+    }
+
+    LaunchConfig config;
+    Call call;
+    void (*kernel)(Params...);
+};
+
+template <class Call, class... Params>
+TypedLaunch<Call, Params...> MakeTypedLaunch(const LaunchConfig& config, Call call, void (*kernel)(Params...)) {
+    return {config, call, kernel};
+}
+
+/// `k<<<config>>>` becomes a call of this. `resolve(f)` gives `f(k)`, and `call(args...)` calls `k(args...)`.
+template <class Resolve, class Call>
+auto Chevrons(Resolve resolve, Call call, const LaunchConfig& config) {
+    if constexpr (requires { resolve(OneFunction{}); }) {
+        return MakeTypedLaunch(config, call, resolve(OneFunction{}));
+    } else {
+        return DeducingLaunch<Call>{config, call};
+    }
+}
+
+/// An argument of `aclrtlaunch_<kernel>`, whose header is made without sight of the kernel.
+struct StubArgument {
+    enum class Kind : uint8_t { Pointer, Number, Object };
+
+    Kind kind = Kind::Object;
+    const void* address = nullptr;  ///< A pointer's value, or an object's address.
+    size_t bytes = 0;               ///< Of the object, or of what the pointer points to if that is known.
+    long double number = 0;
+};
+
+struct StubCall {
+    const char* kernel;
+    LaunchConfig config;
+    std::initializer_list<StubArgument> arguments;
+};
+
+/// Reports "cannot launch: KERNEL `why` `number`", and returns the code. A negative number is left out.
+int RefuseStubCall(const StubCall& call, const char* why, int number = -1);
+
+/// As in the vendor's stubs, a struct may be given by its address.
+template <class Param>
+bool Suits(const StubArgument& argument) {
+    using enum StubArgument::Kind;
+    if constexpr (std::is_pointer_v<Param>) {
+        return argument.kind == Pointer || (argument.kind == Number && argument.number == 0);
+    } else if constexpr (std::is_convertible_v<long double, Param> || std::is_enum_v<Param>) {
+        return argument.kind == Number;
+    } else {
+        return argument.address != nullptr && (argument.bytes == sizeof(Param) || argument.bytes == 0);
+    }
+}
+
+template <class Param>
+Param FromStubArgument(const StubArgument& argument) {
+    if constexpr (std::is_pointer_v<Param>) {
+        return reinterpret_cast<Param>(reinterpret_cast<uintptr_t>(argument.address));
+    } else if constexpr (std::is_integral_v<Param> || std::is_enum_v<Param>) {
+        return static_cast<Param>(argument.number < 0 ? static_cast<uint64_t>(static_cast<int64_t>(argument.number))
+                                                      : static_cast<uint64_t>(argument.number));
+    } else if constexpr (std::is_convertible_v<long double, Param>) {
+        return static_cast<Param>(argument.number);
+    } else {
+        return *static_cast<const Param*>(argument.address);
+    }
+}
+
+template <class... Params, size_t... kIndices>
+int LaunchStubArguments(void (*kernel)(Params...), const StubCall& call, std::index_sequence<kIndices...> /*indices*/) {
+    [[maybe_unused]] const StubArgument* arguments = call.arguments.begin();
+    int suited = 0;
+    if (call.arguments.size() != sizeof...(Params)) {
+        return RefuseStubCall(call, "takes another number of arguments:", sizeof...(Params));
+    }
+    if (!((Suits<std::decay_t<Params>>(arguments[kIndices]) && ++suited > 0) && ...)) {
+        return RefuseStubCall(call, "has another type for argument", suited + 1);
+    }
+    return LaunchWith(call.config, kernel, FromStubArgument<std::decay_t<Params>>(arguments[kIndices])...);
+}
+
+/// The body of the stub that cubegroup-c++ puts after each kernel that is not a template. `resolve` is as in Chevrons.
+template <class Resolve>
+int LaunchFromStub(Resolve resolve, const StubCall& call) {
+    if constexpr (requires { resolve(OneFunction{}); }) {
+        return [&]<class... Params>(void (*kernel)(Params...)) {
+            return LaunchStubArguments(kernel, call, std::index_sequence_for<Params...>{});
+        }(resolve(OneFunction{}));
+    } else {
+        return RefuseStubCall(call, "is overloaded");
+    }
+}
+
+/// Notes the kernels that a file defines, which ICPU_RUN_KF may then ask for their type.
+bool NoteWrappedKernels(std::initializer_list<const char*> names);
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,118 @@
+// Synchronisation within a core and between cores. docs/synchronisation.md has the rules.
+#pragma once
+
+#include <cstdint>
+
+#include "cubegroup/base/arch.h"
+#include "cubegroup/core/events.h"
+#include "cubegroup/core/tensor_ref.h"
+
+namespace cubegroup::detail {
+
+/// `change` is 1 to set and -1 to wait.
+void ChangePipeFlag(pipe_t source, pipe_t destination, int32_t id, int change, SourceLine at);
+void ChangePipeFlag(AscendC::HardEvent event, int32_t id, int change, SourceLine at);
+void OrderPipe(SourceLine at);
+
+void SetCrossCoreFlag(int mode, int id, SourceLine at);
+void WaitCrossCoreFlag(int mode, int id, SourceLine at);
+
+void SyncAllCores(bool aivOnly, SourceLine at);
+void SyncThroughGm(const int32_t* gm, const LocalSpan& ub, int usedCores, SourceLine at);
+
+/// IBSet if `sets`, else IBWait.
+void PassBlockSignal(const int32_t* gm, const LocalSpan& ub, int64_t slot, int block, bool sets, SourceLine at);
+int64_t BlockSignalSlot(bool aivOnly, int block, int event);
+
+}  // namespace cubegroup::detail
+
+namespace AscendC {
+
+/// A flag between two pipelines of this core. Every call here finishes before it returns, so they are only counted.
+template <HardEvent event>
+void SetFlag(int32_t eventID, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::ChangePipeFlag(event, eventID, 1, at);
+}
+template <HardEvent event>
+void WaitFlag(int32_t eventID, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::ChangePipeFlag(event, eventID, -1, at);
+}
+
+/// Finishes a pipeline's earlier work before its later work. It does not clean the data cache.
+template <pipe_t pipe>
+void PipeBarrier(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::OrderPipe(at);
+}
+
+/// SetFlag and WaitFlag by their pipelines.
+template <pipe_t src, pipe_t dst>
+struct TQueSync {
+    void SetFlag(TEventID id, cubegroup::detail::CallSite at = {}) {
+        cubegroup::detail::ChangePipeFlag(src, dst, id, 1, at);
+    }
+    void WaitFlag(TEventID id, cubegroup::detail::CallSite at = {}) {
+        cubegroup::detail::ChangePipeFlag(src, dst, id, -1, at);
+    }
+};
+
+/// Mode 0 is among all cores of this kind, 1 between a block's AIVs, and 2 between an AIC and its AIVs. Arch 3510 has
+/// mode 4, between an AIC and one AIV, in which the AIC adds 16 to the id for its second.
+template <uint8_t modeId, pipe_t pipe>
+void CrossCoreSetFlag(uint16_t flagId, cubegroup::detail::CallSite at = {}) {
+    static_assert(modeId <= 2 || (modeId == 4 && __NPU_ARCH__ == 3510),
+                  "the mode is 0, 1 or 2, or on arch 3510 also 4");
+    static_assert(pipe != PIPE_ALL && (pipe != PIPE_S || __NPU_ARCH__ == 3510),
+                  "CrossCoreSetFlag takes the pipeline whose work it follows, not PIPE_S or PIPE_ALL");
+    cubegroup::detail::SetCrossCoreFlag(modeId, flagId, at);
+}
+
+/// Blocks until every sender has set the flag, and takes that set.
+template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t flagId, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::WaitCrossCoreFlag(modeId, flagId, at);
+}
+
+/// Blocks until every AIV has called it; or, without `isAIVOnly`, every core.
+template <bool isAIVOnly = true>
+void SyncAll(cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SyncAllCores(isAIVOnly, at);
+}
+
+/// The same for the first `usedCores` AIVs, or all. Each tensor has 32 bytes for each, and GM is zeroed.
+template <bool isAIVOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace, int32_t usedCores = 0,
+             cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SyncThroughGm(gmWorkspace.GetPhyAddr(), ubWorkspace.Span(), usedCores, at);
+}
+
+/// A signal from one AIV to another, through zeroed GM. Both pass the same `blockIdx`. A set waits for the last one to
+/// be taken.
+template <bool isAIVOnly = true>
+void IBSet(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace, int32_t blockIdx,
+           int32_t eventID, cubegroup::detail::CallSite at = {}) {
+    using namespace cubegroup::detail;
+    PassBlockSignal(gmWorkspace.GetPhyAddr(), ubWorkspace.Span(), BlockSignalSlot(isAIVOnly, blockIdx, eventID),
+                    blockIdx, true, at);
+}
+template <bool isAIVOnly = true>
+void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace, int32_t blockIdx,
+            int32_t eventID, cubegroup::detail::CallSite at = {}) {
+    using namespace cubegroup::detail;
+    PassBlockSignal(gmWorkspace.GetPhyAddr(), ubWorkspace.Span(), BlockSignalSlot(isAIVOnly, blockIdx, eventID),
+                    blockIdx, false, at);
+}
+
+}  // namespace AscendC
+
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+/// The compiler's own spellings of PipeBarrier, SetFlag and WaitFlag.
+inline void pipe_barrier(pipe_t /*pipe*/, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::OrderPipe(at);
+}
+inline void set_flag(pipe_t source, pipe_t destination, int32_t id, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::ChangePipeFlag(source, destination, id, 1, at);
+}
+inline void wait_flag(pipe_t source, pipe_t destination, int32_t id, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::ChangePipeFlag(source, destination, id, -1, at);
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,149 @@
+// The BEGIN_TILING_DATA_DEF family.
+//
+// A definition is one plain struct with both the host's setters and the kernel's fields. The compiler's layout of it is
+// the vendor's rule: fields in order, each aligned to its element, nested structs and the whole to 8 bytes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "cubegroup/base/element_type.h"
+#include "cubegroup/tiling/cube_tiling.h"
+
+namespace cubegroup {
+
+/// One field of a tiling struct.
+struct TilingField {
+    const char* name = nullptr;
+    const char* typeName = nullptr;  ///< Of an element.
+    size_t offset = 0;
+    size_t bytes = 0;
+    size_t alignment = 0;
+    size_t count = 1;                        ///< Of elements.
+    ElementType element{};                   ///< Unless it is a nested struct.
+    std::span<const TilingField> members{};  ///< Of a nested struct.
+};
+
+namespace detail {
+
+template <int kIndex>
+struct FieldIndex {};
+
+template <class Struct, int... kIndices>
+constexpr auto ListFields(std::integer_sequence<int, kIndices...> /*indices*/) {
+    return std::array<TilingField, sizeof...(kIndices)>{Struct::CubegroupField(FieldIndex<kIndices>{})...};
+}
+
+/// Writes the fields, with zeroes between them. A buffer that is too small is an error of the host's.
+void SaveTilingData(const char* name, std::span<const TilingField> fields, const void* object, size_t bytes,
+                    void* buffer, size_t capacity);
+
+}  // namespace detail
+
+/// The fields of a struct that the macros defined, in order.
+template <class Struct>
+inline constexpr auto kTilingFields =
+    detail::ListFields<Struct>(std::make_integer_sequence<int, Struct::kCubegroupFields>{});
+
+/// What a tiling struct takes, for a `static_assert`.
+struct TilingLayout {
+    size_t size = 0;
+    size_t padding = 0;       ///< Between and after its own fields.
+    size_t smallestSize = 0;  ///< With the fields in the best order: the most strictly aligned first.
+};
+
+/// The layout of a struct that the macros defined.
+template <class Struct>
+constexpr TilingLayout LayoutOf() {
+    size_t used = 0;
+    for (const TilingField& field : kTilingFields<Struct>) {
+        used += field.bytes;
+    }
+    return {sizeof(Struct), sizeof(Struct) - used, used == 0 ? sizeof(Struct) : (used + 7) / 8 * 8};
+}
+
+}  // namespace cubegroup
+
+#define CUBEGROUP_BEGIN_FIELDS(Name)                     \
+    using CubegroupSelf = Name;                          \
+    static constexpr const char* kCubegroupName = #Name; \
+    static constexpr int kCubegroupFirst = __COUNTER__ + 1;
+
+#define CUBEGROUP_DESCRIBE_FIELD(type, field, ...)                                                       \
+    static constexpr ::cubegroup::TilingField CubegroupField(                                            \
+        ::cubegroup::detail::FieldIndex<__COUNTER__ - kCubegroupFirst>) {                                \
+        return {#field,        #type,      offsetof(CubegroupSelf, field), sizeof(CubegroupSelf::field), \
+                alignof(type), __VA_ARGS__};                                                             \
+    }
+
+#define CUBEGROUP_SCALAR_FIELD(type, field)           \
+    constexpr void set_##field(type cubegroupValue) { \
+        this->field = cubegroupValue;                 \
+    }                                                 \
+    constexpr type get_##field() const {              \
+        return this->field;                           \
+    }                                                 \
+    CUBEGROUP_DESCRIBE_FIELD(type, field, 1, ::cubegroup::detail::ElementTypeOf<type>())
+
+#define CUBEGROUP_END_FIELDS                                                                                      \
+    static constexpr int kCubegroupFields = __COUNTER__ - kCubegroupFirst;                                        \
+    static constexpr size_t GetDataSize() {                                                                       \
+        return sizeof(CubegroupSelf);                                                                             \
+    }                                                                                                             \
+    template <class Self = CubegroupSelf>                                                                         \
+    void SaveToBuffer(void* cubegroupBuffer, size_t cubegroupCapacity) const {                                    \
+        ::cubegroup::detail::SaveTilingData(kCubegroupName, ::cubegroup::kTilingFields<Self>, this, sizeof(Self), \
+                                            cubegroupBuffer, cubegroupCapacity);                                  \
+    }
+
+/// Begins a tiling struct.
+#define BEGIN_TILING_DATA_DEF(Name) \
+    struct alignas(8) Name {        \
+        CUBEGROUP_BEGIN_FIELDS(Name)
+
+/// An integer or a float, with `set_field` and `get_field`.
+#define TILING_DATA_FIELD_DEF(type, field) \
+    type field{};                          \
+    CUBEGROUP_SCALAR_FIELD(type, field)
+
+/// An array, which `set_field` copies from a pointer.
+#define TILING_DATA_FIELD_DEF_ARR(type, count, field)                    \
+    type field[count]{};                                                 \
+    void set_##field(const type* cubegroupValues) {                      \
+        std::memmove(this->field, cubegroupValues, sizeof(this->field)); \
+    }                                                                    \
+    constexpr type* get_##field() {                                      \
+        return this->field;                                              \
+    }                                                                    \
+    constexpr const type* get_##field() const {                          \
+        return this->field;                                              \
+    }                                                                    \
+    CUBEGROUP_DESCRIBE_FIELD(type, field, count, ::cubegroup::detail::ElementTypeOf<type>())
+
+/// Another tiling struct.
+#define TILING_DATA_FIELD_DEF_STRUCT(type, field) \
+    type field{};                                 \
+    CUBEGROUP_DESCRIBE_FIELD(type, field, 1, {}, ::cubegroup::kTilingFields<type>)
+
+/// Ends it, and adds `GetDataSize()` and `SaveToBuffer(buffer, capacity)`.
+#define END_TILING_DATA_DEF \
+    CUBEGROUP_END_FIELDS    \
+    }                       \
+    ;
+
+namespace optiling {
+
+/// TCubeTiling with setters, for the host and for nesting in a tiling struct.
+struct alignas(8) TCubeTiling : AscendC::tiling::TCubeTiling {
+    CUBEGROUP_BEGIN_FIELDS(TCubeTiling)
+#define CUBEGROUP_TILING_FIELD(name) CUBEGROUP_SCALAR_FIELD(int32_t, name)
+    CUBEGROUP_FOR_EACH_TILING_FIELD(CUBEGROUP_TILING_FIELD)
+#undef CUBEGROUP_TILING_FIELD
+    CUBEGROUP_END_FIELDS
+};
+
+}  // namespace optiling

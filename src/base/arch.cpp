@@ -1,0 +1,7 @@
+#include "cubegroup/base/arch.h"
+
+namespace cubegroup::detail {
+
+Arch gProgramArch = Arch::Ascend910B;
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,149 @@
+#include "cubegroup/host/launch.h"
+
+#include <cstdlib>
+#include <set>
+
+#include "core/kernel_type.h"
+#include "cubegroup/host/cpu_debug.h"
+#include "host/acl_call.h"
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr int64_t kMostBlocks = 65535;
+
+std::optional<KernelMode> gKernelMode;
+
+std::set<std::string, std::less<>>& WrappedKernels() {
+    static auto* const names = new std::set<std::string, std::less<>>;
+    return *names;
+}
+
+/// "kernel", from "ns::kernel<float, 2>, 8, x, y".
+std::string_view KernelNameIn(std::string_view text) {
+    text = text.substr(0, text.find_first_of("<,"));
+    text = text.substr(0, text.find_last_not_of(" )") + 1);
+    return text.substr(text.find_last_of(":&( ") + 1);
+}
+
+/// Calls the kernel on the host, where it only tells its type.
+std::optional<KernelMetaType> ProbeType(const KernelCall& call) {
+    std::optional<KernelMetaType> type;
+    gProbedType = &type;
+    try {
+        call.entry(call.closure);
+    } catch (const UsageError&) {
+        type.reset();  // It is no kernel of the wrapper's, and has come to its first Ascend C call.
+    }
+    gProbedType = nullptr;
+    return type;
+}
+
+LaunchShape CheckedShape(KernelMetaType type, int64_t blocks, LaunchOrigin origin) {
+    if (blocks < 1 || blocks > kMostBlocks) {
+        throw UsageError(fmt::format("a launch has 1 to {} blocks, not {}", kMostBlocks, blocks));
+    }
+    const Settings& device = DefaultDevice().GetSettings();
+    LaunchShape shape = ShapeOf(type, static_cast<int>(blocks), device.aics, device.aivs);
+    if (shape.aics > device.aics || shape.aivs > device.aivs) {
+        throw UsageError(fmt::format(
+            "{} blocks of a mixed kernel need {} AICs and {} AIVs at once, and the device has {} and {}{}", blocks,
+            shape.aics, shape.aivs, device.aics, device.aivs,
+            origin == LaunchOrigin::CpuDebug ? "; for a vector kernel, call SetKernelMode(KernelMode::AIV_MODE)" : ""));
+    }
+    shape.origin = origin;
+    return shape;
+}
+
+KernelMetaType TypeForCpuRun(const KernelCall& call, const char* text) {
+    const std::optional<KernelMetaType> own =
+        WrappedKernels().contains(KernelNameIn(text)) ? ProbeType(call) : std::nullopt;
+    if (own && (gProbedTypeIsStated || !gKernelMode)) {
+        return *own;
+    }
+    static constexpr std::array kByMode{KERNEL_TYPE_MIX_AIC_1_2, KERNEL_TYPE_AIC_ONLY, KERNEL_TYPE_AIV_ONLY,
+                                        KERNEL_TYPE_MIX_AIC_1_1};
+    return kByMode.at(static_cast<size_t>(gKernelMode.value_or(KernelMode::MIX_MODE)));
+}
+
+void ExitUnlessSuccess(aclError code) {
+    if (code != ACL_SUCCESS) {
+        std::exit(1);  // NOLINT(concurrency-mt-unsafe): the program cannot go on
+    }
+}
+
+}  // namespace
+
+int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
+    const auto launch = [&] {
+        RequireStream(config.stream);
+        const std::optional<KernelMetaType> type = ProbeType(call);
+        if (!type) {
+            throw UsageError("the function is not a __global__ one that cubegroup-c++ compiled");
+        }
+        try {
+            DefaultDevice().Launch(call, CheckedShape(*type, config.blocks, LaunchOrigin::Stream));
+        } catch (const KernelFault& fault) {
+            MarkProgramFailed(fault.what());
+            const std::string& rule = fault.GetReport().rule;
+            const bool hangs = rule == rule::kDeadlock.name || rule == rule::kTimeout.name;
+            Streams::Get().NoteError(config.stream,
+                                     hangs ? ACL_ERROR_RT_AICORE_TIMEOUT : ACL_ERROR_RT_AICORE_EXCEPTION);
+        }
+    };
+    const aclError refusal = AclCall("cannot launch", launch, config.at);
+    Streams::Get().NoteError(config.stream, refusal);
+    return refusal;
+}
+
+int RefuseStubCall(const StubCall& call, const char* why, int number) {
+    FailProgram(fmt::format("cannot launch: {} {}{}", call.kernel, why, number < 0 ? "" : fmt::format(" {}", number)),
+                call.config.at);
+    return ACL_ERROR_INVALID_PARAM;
+}
+
+bool NoteWrappedKernels(std::initializer_list<const char*> names) {
+    WrappedKernels().insert(names.begin(), names.end());
+    return true;
+}
+
+void RunCallOnCpu(const KernelCall& call, const char* text, int64_t blocks, bool seesHost) {
+    const auto run = [&] {
+        if (seesHost) {
+            DefaultDevice().EndIdleCores();
+        }
+        try {
+            DefaultDevice().Launch(call, CheckedShape(TypeForCpuRun(call, text), blocks, LaunchOrigin::CpuDebug));
+        } catch (const KernelFault&) {
+            return ACL_ERROR_RT_AICORE_EXCEPTION;
+        }
+        return ACL_SUCCESS;
+    };
+    ExitUnlessSuccess(AclCall("ICPU_RUN_KF", run, call.at));
+}
+
+}  // namespace cubegroup::detail
+
+namespace AscendC {
+
+void* GmAlloc(size_t size) {
+    using namespace cubegroup::detail;
+    void* memory = nullptr;
+    ExitUnlessSuccess(AclCall("GmAlloc", [&] { memory = AllocateDefaultGm(size); }));
+    return memory;
+}
+
+void GmFree(void* ptr) {
+    using namespace cubegroup::detail;
+    ExitUnlessSuccess(AclCall("GmFree", [&] {
+        if (ptr != nullptr && !DefaultDevice().Memory()->Free(ptr)) {
+            throw cubegroup::UsageError("the address was freed already, or is not from GmAlloc");
+        }
+    }));
+}
+
+void SetKernelMode(KernelMode mode) {
+    cubegroup::detail::gKernelMode = mode;
+}
+
+}  // namespace AscendC

@@ -1,0 +1,211 @@
+#include "cubegroup/host/matmul_tiling.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "cubegroup/base/error.h"
+#include "host/host_errors.h"
+
+namespace matmul_tiling {
+namespace {
+
+using cubegroup::ElementType;
+using cubegroup::Extents;
+
+ElementType ElementTypeOf(DataType type) {
+    switch (type) {
+        case DataType::DT_FLOAT: return ElementType::Float;
+        case DataType::DT_FLOAT16: return ElementType::Half;
+        case DataType::DT_BF16:
+        case DataType::DT_BFLOAT16: return ElementType::Bfloat16;
+        case DataType::DT_INT8: return ElementType::Int8;
+        case DataType::DT_INT32: return ElementType::Int32;
+        default:
+            throw cubegroup::UsageError(
+                fmt::format("no tiling: cubegroup cannot multiply DataType {}", static_cast<int>(type)));
+    }
+}
+
+/// The vendor's -1 is the tiler's 0.
+Extents Wishes(int32_t m, int32_t n, int32_t k) {
+    return {std::max(m, 0), std::max(n, 0), std::max(k, 0)};
+}
+
+/// Programs try tilings and test the result, so a refusal does not fail them.
+int32_t Refuse(const std::string& why) {
+    cubegroup::detail::WarnOfHostCall(why);
+    return -1;
+}
+
+}  // namespace
+
+MatmulApiTilingBase::MatmulApiTilingBase() : MatmulApiTilingBase(platform_ascendc::PlatformAscendC(nullptr)) {}
+
+MatmulApiTilingBase::MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& ascendcPlatform)
+    : chipBuffers_(cubegroup::CapacitiesOf(ascendcPlatform.Chip().arch)),
+      chipCores_(static_cast<int>(ascendcPlatform.GetCoreNumAic())) {
+    request_.target.buffers = chipBuffers_;
+}
+
+MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : MatmulApiTilingBase() {
+    const bool is950 = platform.socVersion == platform_ascendc::SocVersion::ASCEND950;
+    chipBuffers_ = cubegroup::CapacitiesOf(is950 ? cubegroup::Arch::Ascend950 : cubegroup::Arch::Ascend910B);
+    const auto limit = [](uint32_t& capacity, uint64_t given) {
+        capacity = given > 0 && given < capacity ? static_cast<uint32_t>(given) : capacity;
+    };
+    limit(chipBuffers_.l1, platform.l1Size);
+    limit(chipBuffers_.l0a, platform.l0ASize);
+    limit(chipBuffers_.l0b, platform.l0BSize);
+    limit(chipBuffers_.l0c, platform.l0CSize);
+    request_.target.buffers = chipBuffers_;
+}
+
+int32_t MatmulApiTilingBase::SetAType(TPosition /*pos*/, CubeFormat type, DataType dataType, bool isTrans) {
+    a_ = dataType;
+    nzA_ = type == CubeFormat::NZ;
+    request_.target.transA = isTrans;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetBType(TPosition /*pos*/, CubeFormat type, DataType dataType, bool isTrans) {
+    b_ = dataType;
+    nzB_ = type == CubeFormat::NZ;
+    request_.target.transB = isTrans;
+    return 0;
+}
+
+// The accumulators are 32 bits whatever C is, so it does not change the tiling.
+int32_t MatmulApiTilingBase::SetCType(TPosition /*pos*/, CubeFormat /*type*/, DataType dataType) {
+    return dataType == DataType::DT_INT4 ? Refuse("SetCType: C cannot be int4") : 0;
+}
+
+int32_t MatmulApiTilingBase::SetBiasType(TPosition /*pos*/, CubeFormat /*type*/, DataType dataType) {
+    bias_ = dataType;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::EnableBias(bool isBiasIn) {
+    hasBias_ = isBiasIn;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k) {
+    if (std::min({m, n, k}) < -1 || m == 0 || n == 0 || k == 0) {
+        return Refuse(fmt::format("SetShape({}, {}, {}): an extent is positive, or -1", m, n, k));
+    }
+    request_.shape = Wishes(m, n, k);
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetOrgShape(int32_t orgM, int32_t orgN, int32_t orgKa, int32_t orgKb) {
+    if (std::min({orgM, orgN, orgKa, orgKb}) <= 0) {
+        return Refuse("SetOrgShape: each extent must be positive");
+    }
+    original_ = {orgM, orgN, orgKa};
+    originalKb_ = orgKb;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetFixSplit(int32_t baseMIn, int32_t baseNIn, int32_t baseKIn) {
+    if ((baseMIn != -1 && (baseMIn <= 0 || baseMIn % 16 != 0)) ||
+        (baseNIn != -1 && (baseNIn <= 0 || baseNIn % 16 != 0))) {
+        return Refuse(fmt::format("SetFixSplit({}, {}): baseM and baseN are multiples of 16, or -1", baseMIn, baseNIn));
+    }
+    request_.base = Wishes(baseMIn, baseNIn, baseKIn);
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Size, int32_t l0CSize, int32_t ubSize, int32_t btSize) {
+    if (std::min({l1Size, l0CSize, ubSize, btSize}) < -1) {
+        return Refuse("SetBufferSpace: a size is a number of bytes, or -1");
+    }
+    // As an unsigned number, -1 is more than any store.
+    cubegroup::LocalCapacities& buffers = request_.target.buffers;
+    buffers.l1 = std::min(static_cast<uint32_t>(l1Size), chipBuffers_.l1);
+    buffers.l0c = std::min(static_cast<uint32_t>(l0CSize), chipBuffers_.l0c);
+    buffers.biasTable = std::min(static_cast<uint32_t>(btSize), chipBuffers_.biasTable);
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetTraverse(MatrixTraverse traverse) {
+    request_.iterateAlongN = traverse == MatrixTraverse::FIRSTN;
+    return 0;
+}
+
+AscendC::tiling::TCubeTiling MatmulApiTilingBase::Plan() const {
+    cubegroup::TilingRequest request = request_;
+    Extents& shape = request.shape;
+    shape = {shape.m > 0 ? shape.m : original_.m, shape.n > 0 ? shape.n : original_.n,
+             shape.k > 0 ? shape.k : std::min(original_.k, originalKb_)};
+    request.target.input = ElementTypeOf(a_);
+    if (request.target.input != ElementTypeOf(b_) || request.target.input == ElementType::Int32) {
+        throw cubegroup::UsageError("no tiling: A and B must have one type, of half, bfloat16_t, float and int8_t");
+    }
+    if (hasBias_) {
+        request.target.bias = ElementTypeOf(bias_);
+    }
+    // A piece of an NZ matrix begins on a strip.
+    const auto strip = static_cast<int32_t>(cubegroup::detail::kBlockBytes / SizeOf(request.target.input));
+    const auto align = [strip](int32_t& alignment) { alignment = std::lcm(std::max(alignment, 1), strip); };
+    if (nzA_) {
+        align(request.target.transA ? request.alignment.m : request.alignment.k);
+    }
+    if (nzB_) {
+        align(request.target.transB ? request.alignment.k : request.alignment.n);
+    }
+    AscendC::tiling::TCubeTiling tiling = cubegroup::PlanTiling(request);
+    tiling.M = std::max(tiling.M, original_.m);
+    tiling.N = std::max(tiling.N, original_.n);
+    tiling.Ka = std::max(tiling.Ka, original_.k);
+    tiling.Kb = std::max(tiling.Kb, originalKb_);
+    return tiling;
+}
+
+int64_t MatmulApiTilingBase::GetTiling(AscendC::tiling::TCubeTiling& tiling) {
+    try {
+        tiling = planned_ = Plan();
+        return 0;
+    } catch (const cubegroup::UsageError& error) {
+        return Refuse(fmt::format("GetTiling: {}", error.what()));
+    }
+}
+
+int32_t MultiCoreMatmulTiling::SetDim(int32_t dim) {
+    if (dim <= 0) {
+        return Refuse(fmt::format("SetDim({}): the number of cores must be positive", dim));
+    }
+    Request().target.cores = dim;
+    return 0;
+}
+
+int32_t MultiCoreMatmulTiling::SetSingleShape(int32_t singleMIn, int32_t singleNIn, int32_t singleKIn) {
+    Request().singleCore = Wishes(singleMIn, singleNIn, singleKIn);
+    return 0;
+}
+
+int32_t MultiCoreMatmulTiling::SetAlignSplit(int32_t alignM, int32_t alignN, int32_t alignK) {
+    Request().alignment = Wishes(alignM, alignN, alignK);
+    return 0;
+}
+
+int32_t MultiCoreMatmulTiling::GetSingleShape(int32_t& shapeM, int32_t& shapeN, int32_t& shapeK) {
+    shapeM = Planned().singleCoreM;
+    shapeN = Planned().singleCoreN;
+    shapeK = Planned().singleCoreK;
+    return shapeM > 0 ? 0 : Refuse("GetSingleShape comes after GetTiling");
+}
+
+int32_t MultiCoreMatmulTiling::GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim) {
+    const AscendC::tiling::TCubeTiling& tiling = Planned();
+    if (tiling.usedCoreNum == 0) {
+        return Refuse("GetCoreNum comes after GetTiling");
+    }
+    dim = tiling.usedCoreNum;
+    mDim = cubegroup::detail::CeilDiv(Request().shape.m > 0 ? Request().shape.m : tiling.M, tiling.singleCoreM);
+    nDim = cubegroup::detail::CeilDiv(Request().shape.n > 0 ? Request().shape.n : tiling.N, tiling.singleCoreN);
+    return 0;
+}
+
+}  // namespace matmul_tiling

@@ -1,0 +1,33 @@
+#include "cubegroup/tiling/tiling_data.h"
+
+#include <fmt/core.h>
+
+#include "host/host_errors.h"
+
+namespace cubegroup::detail {
+namespace {
+
+void CopyFields(std::span<const TilingField> fields, const std::byte* from, std::byte* to) {
+    for (const TilingField& field : fields) {
+        if (field.members.empty()) {
+            std::memcpy(to + field.offset, from + field.offset, field.bytes);
+        } else {
+            CopyFields(field.members, from + field.offset, to + field.offset);
+        }
+    }
+}
+
+}  // namespace
+
+void SaveTilingData(const char* name, std::span<const TilingField> fields, const void* object, size_t bytes,
+                    void* buffer, size_t capacity) {
+    if (buffer == nullptr || capacity < bytes) {
+        FailProgram(fmt::format("SaveToBuffer: {} needs {} bytes, and the buffer has {}", name, bytes,
+                                buffer == nullptr ? 0 : capacity));
+        return;
+    }
+    std::memset(buffer, 0, bytes);
+    CopyFields(fields, static_cast<const std::byte*>(object), static_cast<std::byte*>(buffer));
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,168 @@
+// A set goes along a *route*, from some senders to some receivers. When each sender has set, each receiver's count
+// grows.
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <vector>
+
+#include "base/names.h"
+#include "cubegroup/sync/sync.h"
+#include "report/core_record.h"
+#include "sync/sync_data.h"
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr std::array kModes{0, 1, 2, 4};
+
+/// The same flag of consecutive cores.
+struct FlagRun {
+    int firstSlot = 0;
+    int count = 0;
+    int id = 0;
+};
+
+struct Route {
+    FlagRun senders;
+    FlagRun receivers;
+};
+
+/// The route of a set by `slot`; or if it `receives`, of the sets that end its wait.
+Route RouteOf(const LaunchShape& shape, int slot, int mode, int id, bool receives) {
+    const CoreId core = CoreAt(slot);
+    const bool isAic = core.kind == CoreKind::Aic;
+    const int block = isAic ? core.index : core.index / shape.aivsPerBlock;
+    FlagRun aic{AicSlot(block), block < shape.aics ? 1 : 0, id};
+    FlagRun aivs{AivSlot(shape.FirstAivOf(block)), shape.AivCountOf(block), id};
+    if (mode == 0) {
+        const FlagRun all = isAic ? FlagRun{AicSlot(0), shape.aics, id} : FlagRun{AivSlot(0), shape.aivs, id};
+        return {all, all};
+    }
+    if (mode == 1) {
+        return isAic ? Route{} : Route{aivs, aivs};
+    }
+    if (mode == 4) {
+        const int which = isAic ? id / kFlagIds : core.index % shape.aivsPerBlock;
+        aic = {aic.firstSlot, which < 2 ? aic.count : 0, id % kFlagIds + which * kFlagIds};
+        aivs = {aivs.firstSlot + which, which < aivs.count ? 1 : 0, id % kFlagIds};
+    }
+    return isAic != receives ? Route{aic, aivs} : Route{aivs, aic};
+}
+
+size_t PlaceOfMode(int mode) {
+    return static_cast<size_t>(std::min(mode, 3));
+}
+
+/// The sets that every sender has made.
+uint32_t CompleteSets(const SyncTable& table, const FlagRun& senders, int mode) {
+    uint32_t fewest = UINT32_MAX;
+    for (int slot = senders.firstSlot; slot < senders.firstSlot + senders.count; ++slot) {
+        fewest = std::min(fewest, table.Flag(slot, senders.id).sets.at(PlaceOfMode(mode)));
+    }
+    return fewest;
+}
+
+/// The hardware keeps the low bits of an id.
+int EffectiveId(int mode, int id) {
+    return id % (mode == 4 && gCore.IsAic() ? 2 * kFlagIds : kFlagIds);
+}
+
+[[noreturn]] void FaultOverflow(int givenId, int id, const std::string& why) {
+    Fault(
+        rule::kFlagOverflow,
+        "sets cross-core flag {} for the 16th time {}, and a flag counts to 15\n{}the receiver must answer on another "
+        "flag before the sender is that far ahead",
+        id, why, givenId == id ? "" : fmt::format("id {} is flag {}, since only its low bits count\n", givenId, id));
+}
+
+}  // namespace
+
+SyncTable* gSync = nullptr;
+
+void BeginCrossCoreCall(const char* call, SourceLine at) {
+    Enter(at);
+    if (gCore.shape.HasMoreBlocksThanCores()) {
+        Fault(rule::kDeadlock,
+              "calls {} in a launch of {} blocks on {} cores\nthe later blocks start only when earlier ones end, so a "
+              "kernel that synchronises needs a core for each block",
+              call, gCore.shape.blocks, gCore.shape.aics + gCore.shape.aivs);
+    }
+    if (gSync->launch.load(std::memory_order_acquire) != gCore.launch) {
+        const std::lock_guard guard(gSync->lock);
+        if (gSync->launch.load(std::memory_order_relaxed) != gCore.launch) {
+            std::memset(static_cast<void*>(&gSync->state), 0, sizeof(gSync->state));
+            gSync->launch.store(gCore.launch, std::memory_order_release);
+        }
+    }
+}
+
+void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
+    BeginCrossCoreCall("CrossCoreSetFlag", at);
+    const int id = EffectiveId(mode, givenId);
+    const auto [senders, receivers] = RouteOf(gCore.shape, gCore.slot, mode, id, false);
+    if (senders.count == 0 || receivers.count == 0) {
+        Fault(rule::kInvalidSync, "sets cross-core flag {} in mode {}, which reaches no core\n{}", givenId, mode,
+              mode == 1 ? "mode 1 is for AIVs" : "the kernel must be a mixed one, such as __mix__(1, 2)");
+    }
+    NoteProgress();
+    const std::lock_guard guard(gSync->lock);
+    const uint32_t before = CompleteSets(*gSync, senders, mode);
+    FlagData& own = gSync->Flag(gCore.slot, id);
+    own.setAt = at;
+    if (++own.sets.at(PlaceOfMode(mode)) - before > kMostUnconsumedSets) {
+        FaultOverflow(givenId, id, "while another sender has yet to set it");
+    }
+    if (CompleteSets(*gSync, senders, mode) == before) {
+        return;
+    }
+    for (int slot = receivers.firstSlot; slot < receivers.firstSlot + receivers.count; ++slot) {
+        FlagData& flag = gSync->Flag(slot, receivers.id);
+        if (flag.delivered.load(std::memory_order_relaxed) - flag.taken.load(std::memory_order_acquire) >=
+            kMostUnconsumedSets) {
+            FaultOverflow(givenId, id, fmt::format("with no wait by {}", ToString(CoreAt(slot))));
+        }
+        flag.delivered.fetch_add(1, std::memory_order_release);
+        gWaiter.Table().Wake(slot, &flag.delivered);
+    }
+}
+
+void WaitCrossCoreFlag(int mode, int givenId, SourceLine at) {
+    BeginCrossCoreCall("CrossCoreWaitFlag", at);
+    const int id = EffectiveId(mode, givenId);
+    FlagData& flag = gSync->Flag(gCore.slot, id);
+    const uint32_t wanted = flag.taken.load(std::memory_order_relaxed) + 1;
+    gWaiter.Wait({&flag.delivered, Condition::Test::WordReaches, wanted},
+                 {WaitKind::CrossCoreFlag, at, nullptr, id, mode});
+    flag.taken.store(wanted, std::memory_order_release);
+    NoteProgress();
+}
+
+Explanation ExplainFlagWait(const SyncTable& table, const LaunchShape& shape, int slot, const PublishedWait& wait) {
+    const int id = wait.reason.index;
+    // The wait does not say which mode will end it. Take the one that has been used, or else the likeliest.
+    int mode = wait.reason.detail != 0 || shape.aics == 0 || shape.aivs == 0 ? wait.reason.detail : 2;
+    for (const int candidate : kModes) {
+        const FlagRun senders = RouteOf(shape, slot, candidate, id, true).senders;
+        for (int sender = senders.firstSlot; sender < senders.firstSlot + senders.count; ++sender) {
+            mode = table.Flag(sender, senders.id).sets.at(PlaceOfMode(candidate)) > 0 ? candidate : mode;
+        }
+    }
+    const FlagRun senders = RouteOf(shape, slot, mode, id, true).senders;
+    const uint32_t complete = CompleteSets(table, senders, mode);
+    Explanation explanation{"", fmt::format("for cross-core flag {}", id), {}};
+    std::vector<CoreId> late;
+    for (int sender = senders.firstSlot; sender < senders.firstSlot + senders.count; ++sender) {
+        if (table.Flag(sender, senders.id).sets.at(PlaceOfMode(mode)) == complete) {
+            late.push_back(CoreAt(sender));
+            explanation.awaited.push_back(sender);
+        }
+    }
+    explanation.text = fmt::format(
+        "waits for set number {} of cross-core flag {} ({}), {}", wait.condition.value, id, ToString(wait.reason.at),
+        late.empty()
+            ? "which no core of this launch can make"
+            : fmt::format("which {} {} set {} times", ListCores(late), late.size() == 1 ? "has" : "have", complete));
+    return explanation;
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,132 @@
+// A cast widens its source exactly, to float or to int64_t, and rounds once from there.
+#include "cubegroup/vector/cast.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/current_core.h"
+#include "report/core_record.h"
+#include "vector/instruction.h"
+#include "vector/loops.h"
+
+namespace cubegroup::detail {
+namespace {
+
+Rounding RoundingOf(AscendC::RoundMode mode) {
+    switch (mode) {
+        using enum AscendC::RoundMode;
+        case CAST_FLOOR: return Rounding::Down;
+        case CAST_CEIL: return Rounding::Up;
+        case CAST_ROUND: return Rounding::NearestAway;
+        case CAST_TRUNC: return Rounding::TowardZero;
+        case CAST_ODD: return Rounding::Odd;
+        default: return Rounding::NearestEven;
+    }
+}
+
+void RoundToWhole(const float* from, float* to, size_t count, Rounding mode) {
+    const auto each = [=](auto round) { ForEachLane(count, [=](size_t lane) { to[lane] = round(from[lane]); }); };
+    switch (mode) {
+        case Rounding::NearestEven: return each([](float x) { return std::nearbyint(x); });
+        case Rounding::Down: return each([](float x) { return std::floor(x); });
+        case Rounding::Up: return each([](float x) { return std::ceil(x); });
+        case Rounding::TowardZero: return each([](float x) { return std::trunc(x); });
+        case Rounding::NearestAway:
+            // The float just below a half carries exactly the ties and what is above them.
+            return each([](float x) { return std::trunc(x + std::copysign(0x1.fffffep-2F, x)); });
+        case Rounding::Odd:
+            return each([](float x) { return std::trunc(x) == x ? x : 2 * std::floor(std::floor(x) / 2) + 1; });
+    }
+}
+
+template <class T>
+void SaturateFloats(const float* from, T* to, size_t count) {
+    ForEachLane(count, [=](size_t lane) {
+        constexpr auto kLeast = static_cast<float>(std::numeric_limits<T>::min());
+        constexpr float kPastMost = 2 * static_cast<float>(std::numeric_limits<T>::max() / 2 + 1);
+        const float value = from[lane];
+        const float inRange = value < kPastMost ? std::max(value, kLeast) : 0;
+        to[lane] = value >= kPastMost ? std::numeric_limits<T>::max() : static_cast<T>(inRange);
+    });
+}
+
+void CastFloats(const float* from, std::byte* to, ElementType type, size_t count, Rounding mode, bool toWhole) {
+    alignas(64) std::array<float, kRunLanes> whole;
+    if (toWhole) {
+        RoundToWhole(from, whole.data(), count, mode);
+        from = whole.data();
+    }
+    WithElementType(type, [&]<class T>(T /*element*/) {
+        if constexpr (std::is_integral_v<T>) {
+            SaturateFloats(from, reinterpret_cast<T*>(to), count);
+        } else if constexpr (sizeof(T) == 2) {
+            if (mode == Rounding::NearestEven) {
+                StoreFloats(from, to, type, count);
+                return;
+            }
+            std::transform(from, from + count, reinterpret_cast<uint16_t*>(to),
+                           [mode](float value) { return T::Format::FromDouble(value, mode); });
+        } else {
+            StoreFloats(from, to, type, count);
+        }
+    });
+}
+
+template <class From>
+void CastIntegers(const From* from, std::byte* to, ElementType type, size_t count, Rounding mode) {
+    if (IsFloating(type) && (sizeof(From) <= 2 || (type == ElementType::Float && mode == Rounding::NearestEven))) {
+        alignas(64) std::array<float, kRunLanes> floats;
+        ForEachLane(count, [from, room = floats.data()](size_t lane) { room[lane] = static_cast<float>(from[lane]); });
+        CastFloats(floats.data(), to, type, count, mode, false);
+        return;
+    }
+    std::array<int64_t, kRunLanes> wide;
+    std::copy_n(from, count, wide.begin());
+    WithElementType(type, [&]<class T>(T /*element*/) {
+        std::transform(wide.begin(), wide.begin() + count, reinterpret_cast<T*>(to), [mode](int64_t value) {
+            if constexpr (std::is_integral_v<T>) {
+                constexpr auto kMost =
+                    static_cast<int64_t>(std::min<uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));
+                return static_cast<T>(std::clamp<int64_t>(value, std::numeric_limits<T>::min(), kMost));
+            } else if constexpr (std::is_same_v<From, int32_t> && std::is_same_v<T, half>) {
+                return half(static_cast<double>(value) * gCore.registers.dequantScale);
+            } else if constexpr (sizeof(T) == 2) {
+                return T::FromBits(static_cast<uint16_t>(T::Format::FromInteger(value, mode)));
+            } else {
+                return static_cast<T>(std::bit_cast<float>(FloatFormat<8, 23>::FromInteger(value, mode)));
+            }
+        });
+    });
+}
+
+}  // namespace
+
+void RunCast(const VectorCall& call, AscendC::RoundMode mode, SourceLine at) {
+    Coverage coverage;
+    const ElementType from = call.a.type;
+    const ElementType to = call.dst.type;
+    if (!BeginVectorCall(call, Wider(from, to), at, coverage)) {
+        return;
+    }
+    const bool toWhole = !IsFloating(to) || (from == to && mode != AscendC::RoundMode::CAST_NONE);
+    ForEachRun(call, coverage, [&](std::byte* d, const std::byte* a, const std::byte* /*none*/, size_t count) {
+        if (IsFloating(from)) {
+            alignas(64) std::array<float, kRunLanes> room;
+            CastFloats(AsFloats(a, from, count, room.data()), d, to, count, RoundingOf(mode), toWhole);
+            return;
+        }
+        WithElementType(from, [&]<class From>(From /*element*/) {
+            if constexpr (std::is_integral_v<From> && kCanCast<From>) {
+                CastIntegers(reinterpret_cast<const From*>(a), d, to, count, RoundingOf(mode));
+            }
+        });
+    });
+}
+
+void SetDequantScale(float scale, SourceLine at) {
+    Enter(at);
+    gCore.registers.dequantScale = scale;
+}
+
+}  // namespace cubegroup::detail

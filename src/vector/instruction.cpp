@@ -1,0 +1,185 @@
+#include "vector/instruction.h"
+
+#include <algorithm>
+
+#include "core/current_core.h"
+#include "core/local_stores.h"
+#include "cubegroup/vector/mask.h"
+#include "cubegroup/vector/operators.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+namespace {
+
+LaneMask FirstLanes(size_t count) {
+    return ~LaneMask() >> (kRepeatBytes - std::min(count, kRepeatBytes));
+}
+
+/// One past the last lane that is set.
+size_t LanesReached(const LaneMask& mask) {
+    for (size_t word = kRepeatBytes / 64; word-- > 0;) {
+        if (const uint64_t bits = (mask >> (64 * word)).to_ullong(); bits != 0) {
+            return 64 * word + static_cast<size_t>(std::bit_width(bits));
+        }
+    }
+    return 0;
+}
+
+void CoverCount(const VectorCall& call, int64_t count, Coverage& coverage) {
+    if (count < 0) {
+        Fault(rule::kInvalidOperand, "calls {} with a count of {}", call.name, count);
+    }
+    coverage.count = static_cast<size_t>(count);
+    coverage.repeats = CeilDiv(coverage.count, coverage.lanes);
+    coverage.mask = FirstLanes(coverage.lanes);
+    coverage.lastMask = FirstLanes(coverage.count + coverage.lanes - coverage.repeats * coverage.lanes);
+}
+
+/// Lanes that an element type does not have are ignored, as on the chip.
+void LoadMaskRegister(const MaskArgument& mask) {
+    CoreRegisters& registers = gCore.registers;
+    if (mask.isBits || registers.maskCounts) {
+        registers.maskLow = mask.low;
+        registers.maskHigh = mask.high;
+        return;
+    }
+    if (mask.low > 128) {
+        Fault(rule::kInvalidOperand, "gives a mask of {} elements, and a repeat has at most 128",
+              static_cast<int64_t>(mask.low));
+    }
+    registers.maskLow = FirstLanes(std::min<size_t>(mask.low, 64)).to_ullong();
+    registers.maskHigh = (FirstLanes(mask.low) >> 64).to_ullong();
+}
+
+void CoverRepeats(const VectorCall& call, Coverage& coverage) {
+    if (call.extent.number < 0) {
+        Fault(rule::kInvalidOperand, "calls {} with {} repeats", call.name, call.extent.number);
+    }
+    const LaneMask given = LaneMask(gCore.registers.maskHigh) << 64 | LaneMask(gCore.registers.maskLow);
+    coverage.mask = coverage.lastMask = given & FirstLanes(coverage.lanes);
+    const size_t active = coverage.mask.count();
+    coverage.repeats = active == 0 ? 0 : static_cast<size_t>(call.extent.number);
+    const bool unbroken = active == coverage.lanes || (coverage.repeats == 1 && coverage.mask == FirstLanes(active));
+    coverage.count = unbroken ? coverage.repeats * active : 0;
+}
+
+/// Calls `visit(first, count)` for each run of lanes in the mask that lies within one block.
+template <class Visitor>
+void ForEachPiece(const LaneMask& mask, size_t lanes, size_t elementBytes, Visitor visit) {
+    const size_t perBlock = kBlockBytes / elementBytes;
+    const LaneMask oneBlock = FirstLanes(perBlock);
+    for (size_t first = 0; first < lanes; first += perBlock) {
+        for (uint64_t bits = (mask >> first & oneBlock).to_ullong(); bits != 0; bits &= bits + (bits & (0 - bits))) {
+            const int skipped = std::countr_zero(bits);
+            visit(first + static_cast<size_t>(skipped), static_cast<size_t>(std::countr_one(bits >> skipped)));
+        }
+    }
+}
+
+}  // namespace
+
+void PlacedOperand::Spread(std::byte* target, size_t count) const {
+    const auto fill = [&]<class Word>(Word value) { std::fill_n(reinterpret_cast<Word*>(target), count, value); };
+    switch (data == nullptr ? elementBytes : 0) {
+        case 1: return fill(static_cast<uint8_t>(scalar));
+        case 2: return fill(static_cast<uint16_t>(scalar));
+        case 4: return fill(static_cast<uint32_t>(scalar));
+        case 8: return fill(scalar);
+        default: return;
+    }
+}
+
+void PlacedOperand::Gather(const Coverage& coverage, size_t repeat, RepeatBuffer& buffer) const {
+    if (data == nullptr) {
+        Spread(buffer.data(), coverage.lanes);
+        return;
+    }
+    ForEachPiece(coverage.MaskOf(repeat), coverage.lanes, elementBytes, [&](size_t first, size_t count) {
+        std::memcpy(buffer.data() + first * elementBytes, Lane(repeat, first), count * elementBytes);
+    });
+}
+
+void PlacedOperand::Scatter(const Coverage& coverage, size_t repeat, const RepeatBuffer& buffer) const {
+    ForEachPiece(coverage.MaskOf(repeat), coverage.lanes, elementBytes, [&](size_t first, size_t count) {
+        std::memcpy(Lane(repeat, first), buffer.data() + first * elementBytes, count * elementBytes);
+    });
+}
+
+bool BeginVectorCall(const VectorCall& call, ElementType lanesOf, SourceLine at, Coverage& coverage) {
+    Enter(at);
+    if (gCore.IsAic()) {
+        return false;
+    }
+    coverage.lanes = kRepeatBytes / SizeOf(lanesOf);
+    CoreRegisters& registers = gCore.registers;
+    if (call.extent.form == VectorExtent::Form::Count) {
+        CoverCount(call, call.extent.number, coverage);
+        // The chip counts through the register, and then restores its defaults.
+        registers.maskCounts = false;
+        registers.maskLow = registers.maskHigh = UINT64_MAX;
+    } else {
+        if (call.extent.form == VectorExtent::Form::Masked) {
+            LoadMaskRegister(call.extent.mask);
+        }
+        registers.maskCounts ? CoverCount(call, static_cast<int64_t>(registers.maskLow), coverage)
+                             : CoverRepeats(call, coverage);
+    }
+    NoteProgress();
+    return coverage.repeats > 0;
+}
+
+std::byte* PlaceBytes(const VectorCall& call, const LocalSpan& span, size_t bytes, Access access) {
+    if (span.buffer != nullptr && StoreFor(span.position).hardware != AscendC::Hardware::UB) {
+        Fault(rule::kInvalidOperand, "calls {} on a tensor in {}; vector calls work in UB", call.name,
+              StoreFor(span.position).name);
+    }
+    return AccessLocal(span, bytes, access, access == Access::Read ? "a vector source" : "a vector result");
+}
+
+PlacedOperand Place(const VectorCall& call, const VectorOperand& operand, const Coverage& coverage, Access access) {
+    if (operand.kind == VectorOperand::Kind::None) {
+        return {};
+    }
+    PlacedOperand placed{.elementBytes = SizeOf(operand.type), .scalar = operand.scalar};
+    if (operand.kind == VectorOperand::Kind::Scalar) {
+        return placed;
+    }
+    const bool contiguous = operand.repeatStride == VectorOperand::kContiguous;
+    if (operand.blockStride < 0 || (operand.repeatStride < 0 && !contiguous)) {
+        Fault(rule::kInvalidOperand, "calls {} with a negative stride", call.name);
+    }
+    placed.blockStride = static_cast<size_t>(operand.blockStride) * kBlockBytes;
+    placed.repeatStride =
+        contiguous ? coverage.lanes * placed.elementBytes : static_cast<size_t>(operand.repeatStride) * kBlockBytes;
+
+    size_t bytes = coverage.count * placed.elementBytes;
+    if (coverage.count == 0 || placed.blockStride != kBlockBytes || !contiguous) {
+        // The farthest byte is in one of the last two repeats. With a block stride of 0, any block may reach it.
+        bytes = 0;
+        for (size_t repeat = std::max<size_t>(coverage.repeats, 2) - 2; repeat < coverage.repeats; ++repeat) {
+            const size_t reached = LanesReached(coverage.MaskOf(repeat)) * placed.elementBytes;
+            const size_t lastBlock = (reached - 1) / kBlockBytes;
+            const size_t inBlock =
+                placed.blockStride == 0 && lastBlock > 0 ? kBlockBytes : reached - lastBlock * kBlockBytes;
+            bytes = std::max(bytes, repeat * placed.repeatStride + lastBlock * placed.blockStride + inBlock);
+        }
+    }
+    placed.data = PlaceBytes(call, operand.span, bytes, access);
+    return placed;
+}
+
+void SetMaskRegister(MaskArgument mask, SourceLine at) {
+    Enter(at);
+    LoadMaskRegister(mask);
+}
+
+void SetMaskCounts(bool counts, SourceLine at) {
+    Enter(at);
+    gCore.registers.maskCounts = counts;
+}
+
+SourceLine LastCallSite() {
+    return gRecord != nullptr ? gRecord->at : SourceLine{};
+}
+
+}  // namespace cubegroup::detail

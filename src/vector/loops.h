@@ -1,0 +1,76 @@
+// Loops over lanes that the compiler vectorises, built once for the baseline and once for AVX2.
+#pragma once
+
+#include <cstddef>
+
+#include "vector/float_conversion.h"
+
+// An operand is the destination itself or apart from it, so lanes are independent.
+#if defined(__clang__)
+#define CUBEGROUP_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define CUBEGROUP_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
+namespace cubegroup::detail {
+
+template <class Lane>
+[[gnu::flatten]] void BaselineLoop(size_t count, const Lane lane) {
+    CUBEGROUP_INDEPENDENT_LANES
+    for (size_t index = 0; index < count; ++index) {
+        lane(index);
+    }
+}
+
+#if defined(__x86_64__)
+template <class Lane>
+[[gnu::flatten, gnu::target("avx2")]] void Avx2Loop(size_t count, const Lane lane) {
+    CUBEGROUP_INDEPENDENT_LANES
+    for (size_t index = 0; index < count; ++index) {
+        lane(index);
+    }
+}
+#endif
+
+/// Calls `lane(0)` to `lane(count - 1)`. It must capture by value.
+template <class Lane>
+void ForEachLane(size_t count, const Lane& lane) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2")) {
+        return Avx2Loop(count, lane);
+    }
+#endif
+    BaselineLoop(count, lane);
+}
+
+/// The most lanes in a run.
+inline constexpr size_t kRunLanes = 256;
+
+/// Floats as they are, and 16-bit floats widened into `room`.
+inline const float* AsFloats(const std::byte* source, ElementType type, size_t count, float* room) {
+    if (type == ElementType::Half) {
+        ToFloats(reinterpret_cast<const half*>(source), room, count);
+    } else if (type == ElementType::Bfloat16) {
+        ToFloats(reinterpret_cast<const bfloat16_t*>(source), room, count);
+    } else {
+        return reinterpret_cast<const float*>(source);
+    }
+    return room;
+}
+
+/// Rounds to nearest even.
+inline void StoreFloats(const float* values, std::byte* target, ElementType type, size_t count) {
+    if (type == ElementType::Half) {
+        FromFloats(values, reinterpret_cast<half*>(target), count);
+    } else if (type == ElementType::Bfloat16) {
+        FromFloats(values, reinterpret_cast<bfloat16_t*>(target), count);
+    } else {
+        std::memmove(target, values, count * sizeof(float));
+    }
+}
+
+inline bool IsFloating(ElementType type) {
+    return type == ElementType::Half || type == ElementType::Bfloat16 || type == ElementType::Float;
+}
+
+}  // namespace cubegroup::detail

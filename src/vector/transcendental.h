@@ -1,0 +1,52 @@
+// exp and ln of a float, in double and without branches, so that their loops vectorise. Each is within 2^-40.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+namespace cubegroup::detail {
+
+inline constexpr double kLn2 = 0.693147180559945309417;
+
+/// Adding this to a small double leaves the nearest integer in the low bits.
+inline constexpr double kIntegerShift = 0x1.8p52;
+
+inline double ExpInDouble(float argument) {
+    // Past these the result is 0 or infinite in float. A NaN passes through.
+    const float low = argument < -120.0F ? -120.0F : argument;
+    const double x = low > 100.0F ? 100.0F : low;
+    const double shifted = x * (1 / kLn2) + kIntegerShift;
+    const double rest = x - (shifted - kIntegerShift) * kLn2;
+    double series = 1;
+#pragma GCC unroll 16
+    for (int term = 11; term >= 1; --term) {
+        series = 1 + series * (rest * (1.0 / term));
+    }
+    return series * std::bit_cast<double>((std::bit_cast<uint64_t>(shifted) + 1023) << 52);
+}
+
+/// For a positive, finite argument.
+inline double LnInDouble(float argument) {
+    // argument = 2^exponent * m, with m between the square roots of 1/2 and 2; and ln m = 2 atanh((m - 1) / (m + 1)).
+    constexpr uint64_t kRootHalf = 0x3fe6a09e667f3bcd;
+    const uint64_t bits = std::bit_cast<uint64_t>(double{argument}) + (std::bit_cast<uint64_t>(1.0) - kRootHalf);
+    const double exponent = std::bit_cast<double>(bits >> 52 | std::bit_cast<uint64_t>(0x1p52)) - (0x1p52 + 1023);
+    const auto m = std::bit_cast<double>((bits & ((uint64_t{1} << 52) - 1)) + kRootHalf);
+    const double ratio = (m - 1) / (m + 1);
+    double series = 0;
+#pragma GCC unroll 16
+    for (int term = 17; term >= 1; term -= 2) {
+        series = series * (ratio * ratio) + 1.0 / term;
+    }
+    return exponent * kLn2 + 2 * ratio * series;
+}
+
+/// A float that rounds to a 16-bit type as `value` itself would: what is cut off survives in the last bit.
+inline float RoundToOdd(double value) {
+    constexpr uint64_t kCutOff = (uint64_t{1} << 29) - 1;
+    const auto bits = std::bit_cast<uint64_t>(value);
+    return static_cast<float>(std::bit_cast<double>((bits | ((bits & kCutOff) + kCutOff)) & ~kCutOff));
+}
+
+}  // namespace cubegroup::detail
