@@ -32,6 +32,8 @@ cubegroup_add_folders(cubegroup-c++ cxx)
 target_link_libraries(cubegroup-c++ PRIVATE cubegroup_rewrite)
 add_executable(cubegroup::cubegroup-c++ ALIAS cubegroup-c++)
 
+add_custom_target(cubegroup-commands DEPENDS cubegroup-launch cubegroup-c++)
+
 if(CUBEGROUP_BUILD_TESTS)
     add_subdirectory(examples)
 endif()

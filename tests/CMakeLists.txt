@@ -1,13 +1,13 @@
 find_package(Catch2 REQUIRED)
 
-set(parts apps base core device group matmul memory tiling)
+set(parts apps base core device group host matmul memory rewrite sync tiling vector)
 
 # One program holds every test. Reports are checked against the tests' own lines, which -g1 is enough for.
 cubegroup_own_program(cubegroup-tests)
 cubegroup_add_folders(cubegroup-tests support ${parts})
 target_include_directories(cubegroup-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_options(cubegroup-tests PRIVATE -O1 -g1)
-target_link_libraries(cubegroup-tests PRIVATE cubegroup_job nlohmann_json::nlohmann_json rt
+target_compile_options(cubegroup-tests PRIVATE -O1 -g1 -ffp-contract=off)
+target_link_libraries(cubegroup-tests PRIVATE cubegroup_job cubegroup_rewrite nlohmann_json::nlohmann_json rt
                       $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
 set_source_files_properties(device/crash_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-g")
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
@@ -15,6 +15,11 @@ set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0
 cubegroup_own_program(cubegroup-test-host programs/host_scenarios.cpp)
 target_compile_options(cubegroup-test-host PRIVATE -g0 -UNDEBUG)
 target_link_libraries(cubegroup-test-host PRIVATE ${CMAKE_DL_LIBS})
+
+cubegroup_own_program(cubegroup-test-cpu-debug programs/cpu_debug.cpp)
+
+cubegroup_add_executable(cubegroup-test-dialect programs/dialect.asc programs/dialect_scale.asc)
+cubegroup_own_target(cubegroup-test-dialect)
 
 add_library(cubegroup-test-plugin MODULE programs/plugin.cpp programs/compile_errors.cpp)
 cubegroup_own_target(cubegroup-test-plugin)
@@ -38,6 +43,7 @@ foreach(line ${mistakes})
 endforeach()
 
 if(CUBEGROUP_INSTALL AND NOT CUBEGROUP_SANITIZE)
+    add_test(NAME wrapper COMMAND cubegroup-tests [wrapper])
     foreach(way archive fetch)
         add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package.sh ${way}
                                              ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

@@ -9,11 +9,18 @@ TEST_CASE("the examples give the right results", "[examples]") {
     const auto [name, expected] = GENERATE(table<std::string, std::string>({
         {"custom_callback", "10240 of 10240 elements are right\n"},
         {"merging", "2 VALID and 6 FAKE messages\n1024 of 1024 elements are right\n"},
+        {"matmul_aot", "AOT tiling\n262144 of 262144 elements are right\n"},
+        {"matmul_leaky_relu", "196608 of 196608 elements are right\n"},
+        {"mixture_of_experts", "12288 of 12288 elements are right\n"},
     }));
     const Outcome outcome = Run({"example-" + name});
     CHECK(outcome.status == 0);
     CHECK(outcome.out == expected);
     CHECK(outcome.err.empty());
+}
+
+TEST_CASE("the AOT example takes another K at run time", "[examples]") {
+    CHECK(Run({"example-matmul_aot", "72"}).out == "run-time tiling\n262144 of 262144 elements are right\n");
 }
 
 }  // namespace

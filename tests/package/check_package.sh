@@ -8,12 +8,13 @@ work=$(mktemp -d "${TMPDIR:-/tmp}/cubegroup package.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp -r "$source/tests/package/consumer" .
-cp "$source/apps/examples/custom_callback.cpp" consumer/
+cp "$source"/apps/examples/{custom_callback.cpp,mixture_of_experts.asc,example_host.h} consumer/
 
 build_and_run() {
     cmake -S consumer -B out "$@"
     cmake --build out --parallel 2
     out/callback
+    out/experts
 }
 
 if [[ $way == archive ]]; then
@@ -25,6 +26,8 @@ if [[ $way == archive ]]; then
         exit 1
     fi
     moved/bin/cubegroup-launch
+    moved/bin/cubegroup-c++ consumer/mixture_of_experts.asc -o by-wrapper
+    ./by-wrapper
     build_and_run -DCMAKE_PREFIX_PATH="$work/moved"
 
     cmake --install "$build" --prefix installed

@@ -34,6 +34,10 @@ struct DataCopyParams {
 
 /// `blockCount` rows of `blockLen` bytes. A gap is in bytes in GM, and in blocks in UB.
 struct DataCopyExtParams {
+    constexpr DataCopyExtParams() = default;
+    constexpr DataCopyExtParams(uint16_t count, uint32_t len, uint32_t srcGap, uint32_t dstGap, uint32_t reserved)
+        : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
+
     uint16_t blockCount = 1;
     uint32_t blockLen = 0;
     uint32_t srcStride = 0;
@@ -56,6 +60,18 @@ using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 /// `ndNum` row-major matrices of `nValue` rows by `dValue`, to NZ. Source strides and the destination's between
 /// matrices are in elements, and the other two in blocks.
 struct Nd2NzParams {
+    constexpr Nd2NzParams() = default;
+    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
+                          uint16_t srcPitch, uint16_t dstStripStride, uint16_t dstRowStride, uint16_t dstMatrixStride)
+        : ndNum(matrices),
+          nValue(rows),
+          dValue(columns),
+          srcNdMatrixStride(srcMatrixStride),
+          srcDValue(srcPitch),
+          dstNzC0Stride(dstStripStride),
+          dstNzNStride(dstRowStride),
+          dstNzMatrixStride(dstMatrixStride) {}
+
     uint16_t ndNum = 0;
     uint16_t nValue = 0;
     uint16_t dValue = 0;
@@ -68,6 +84,17 @@ struct Nd2NzParams {
 
 /// NZ matrices to row-major. The source's stride between matrices is in 256 elements, and between strips in 16.
 struct Nz2NdParamsFull {
+    constexpr Nz2NdParamsFull() = default;
+    constexpr Nz2NdParamsFull(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
+                              uint16_t srcStripStride, uint16_t dstPitch, uint16_t dstMatrixStride)
+        : ndNum(matrices),
+          nValue(rows),
+          dValue(columns),
+          srcNdMatrixStride(srcMatrixStride),
+          srcNStride(srcStripStride),
+          dstDStride(dstPitch),
+          dstNdMatrixStride(dstMatrixStride) {}
+
     uint16_t ndNum = 1;
     uint16_t nValue = 0;
     uint16_t dValue = 0;
@@ -152,9 +179,8 @@ void DataCopy(const LocalTensor<T>& dst, const Source& src, const Nd2NzParams& p
 }
 
 /// Copies NZ matrices out as row-major.
-template <class T, class Params>
-requires std::is_same_v<Params, Nz2NdParamsFull>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params,
+template <class T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params,
               cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::CopyFromNz(dst, src, params, sizeof(T), at);
 }
@@ -167,11 +193,10 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
         dst, src, params,
         {sizeof(T), pad.leftPadding, pad.rightPadding, pad.isPad, cubegroup::detail::BitsOf(pad.paddingValue)}, at);
 }
-template <class T, class Params>
-requires std::is_same_v<Params, DataCopyParams>
-void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
                  const DataCopyPadParams& pad, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride},
+    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0},
                                   {sizeof(T), pad.leftPadding, pad.rightPadding, pad.isPad, pad.paddingValue}, at);
 }
 
@@ -181,11 +206,10 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Da
                  cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::CopyPadded(dst, src, params, {}, at);
 }
-template <class T, class Params>
-requires std::is_same_v<Params, DataCopyParams>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params,
+template <class T>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
                  cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride},
+    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0},
                                   {}, at);
 }
 

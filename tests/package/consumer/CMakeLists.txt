@@ -12,3 +12,5 @@ endif()
 
 add_executable(callback custom_callback.cpp)
 target_link_libraries(callback PRIVATE cubegroup::cubegroup)
+
+cubegroup_add_executable(experts mixture_of_experts.asc)

@@ -1,0 +1,56 @@
+// cubegroup-c++ as a user runs it. A sanitized library would need its compiler's options, so that build leaves these
+// out.
+#include "support/catch.h"
+#include "support/programs.h"
+
+namespace cubegroup::test {
+namespace {
+
+constexpr const char* kKernelFile = R"(#include "kernel_operator.h"
+__global__ __vector__ void hello(int* wild) {
+    AscendC::printf("%d %d %u\n", GREETING, __NPU_ARCH__, AscendC::TOTAL_UB_SIZE);
+    AscendC::LocalTensor<uint8_t> whole(AscendC::TPosition::VECIN, 0, AscendC::TOTAL_UB_SIZE);
+    *wild = 1;
+}
+)";
+
+constexpr const char* kHostFile = R"(#include "aclrtlaunch_hello.h"
+int main() { ACLRT_LAUNCH_KERNEL(hello)(1, nullptr, nullptr); }
+)";
+
+TEST_CASE("files compile apart and link, and a crash has the user's line", "[wrapper]") {
+    const TemporaryFolder folder;
+    const std::string kernel = folder.Write("my op/kernel.asc", kKernelFile);
+    const std::string host = folder.Write("main.cpp", kHostFile);
+    CHECK(Run({"cubegroup-c++", "-std=c++17", "--npu-arch=dav-3510", "-D", "GREETING=42", "-c", kernel, "-o",
+               folder / "k.o"})
+              .err.empty());
+    CHECK(Run({"cubegroup-c++", "-Wall", "-Werror", "-MD", host, folder / "k.o", "-lm", "-o", folder / "op"})
+              .err.empty());
+    CHECK_THAT(ReadFile(folder / "op.d"), Says("op: ") && Says("main.cpp") && !Says("aclrtlaunch"));
+    const Outcome outcome = Run({folder / "op"});
+    CHECK(outcome.out == "42 3510 253952\n");
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, Says("my op/kernel.asc:5: error: AIV 0 crashed"));
+}
+
+TEST_CASE("errors name the user's file and line, and leave no scratch files", "[wrapper]") {
+    const TemporaryFolder folder;
+    const TemporaryFolder scratch;
+    const auto errorsOf = [&](const std::string& source) {
+        const Outcome outcome =
+            Run({"TMPDIR=" + scratch / "", "cubegroup-c++", "-fsyntax-only", folder.Write("op.asc", source)});
+        CHECK(outcome.status == 1);
+        return outcome.err;
+    };
+    CHECK_THAT(errorsOf("__global__ void k(int) {}\nint main() {\n  k<<<1,\n 0>>>(1);\n  Missing();\n}"),
+               Says("op.asc:5:"));
+    CHECK_THAT(errorsOf("\nint main() { k<<<1>>(); }"), Says("op.asc:2: error"));
+    CHECK_THAT(errorsOf("#include \"absent.h\""), Says("op.asc:1:") && Says("absent.h"));
+    CHECK(scratch.FileCount() == 0);
+    CHECK_THAT(Run({"CUBEGROUP_CXX=no-such-compiler", "cubegroup-c++", folder / "op.asc"}).err,
+               Says("cannot run no-such-compiler"));
+}
+
+}  // namespace
+}  // namespace cubegroup::test

@@ -1,0 +1,121 @@
+#include "rewrite/rewrite.h"
+
+#include <algorithm>
+#include <random>
+
+#include "cubegroup/base/error.h"
+#include "support/catch.h"
+#include "support/devices.h"
+
+namespace cubegroup::test {
+namespace {
+
+using apps::RewriteAscendC;
+
+TEST_CASE("what is no launch stays as it is", "[rewrite]") {
+    const std::string source =
+        GENERATE(as<std::string>{}, "// k<<<1>>>();\n/* k<<<1>>>(); */", "f(\"k<<<1>>>(\\\"<<<\", '\"', '<');",
+                 "auto s = R\"a(k<<<1>>>() )\" <<<)a\";", "friend O& operator<<<T>(O&, V<V<V<T>>>(x));",
+                 "int n = 1'000'000 << 2; char c = '\\'';", "#pragma k<<<1>>>()\n", "if constexpr (kFast) {}");
+    CHECK(RewriteAscendC(source) == source);
+}
+
+TEST_CASE("a launch takes the whole of its kernel's expression", "[rewrite]") {
+    const std::string kernel = GENERATE(as<std::string>{}, "k", "::a::b<int>::template k<V<int>, (1 > 2), 1 << 3>",
+                                        "(*table[i + 1])", "self->kernels[2]", "pick<T>(3).second");
+    for (const std::string before : {"", "if (x) ", "else ", "return ", "case 1: "}) {
+        CHECK_THAT(RewriteAscendC(before + kernel + " << < n >> 1, 0, s >> > (a);"),
+                   Says("decltype(cubegroupPick(" + kernel + "))") && Says(before + " ::cubegroup::detail::Chevrons("));
+    }
+}
+
+TEST_CASE("a broken launch is an error with the user's file and line", "[rewrite]") {
+    CHECK_THROWS_WITH(RewriteAscendC("# 7 \"op.asc\"\n\nk<<<1, 0>>(a);"),
+                      Says("op.asc:8: error: this <<< needs a >>>"));
+    CHECK_THROWS_WITH(RewriteAscendC("{ <<<1>>>(a); }"), Says("name must come before"));
+    CHECK_THROWS_WITH(RewriteAscendC("void f() { KERNEL_TASK_TYPE_DEFAULT(X); }"), Says("belongs in the body"));
+}
+
+TEST_CASE("a kernel that states no type gets one from the code that it reaches", "[rewrite]") {
+    const std::string classes =
+        "namespace n { template <class T> class Cube { void Init(); }; struct Vec { Vec() : a{1} { Run(); } void "
+        "Init(); };\n"
+        "template <class T> void Cube<T>::Init() { MatmulImpl<T> mm; } void Vec::Init() { Add(); } }\n"
+        "using Alias = n::Cube<int>; inline void Only() { MatmulSession session(true); }";
+    const auto typeOf = [&](const std::string& body) {
+        return RewriteAscendC(classes + "__global__ void k() {" + body + "}");
+    };
+    CHECK_THAT(typeOf("n::Vec op; op.Init();"), Says("KERNEL_TYPE_AIV_ONLY"));
+    CHECK_THAT(typeOf("Alias op; op.Init();"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
+    CHECK_THAT(typeOf("Only();"), Says("KERNEL_TYPE_AIC_ONLY"));
+}
+
+TEST_CASE("fuzzed text is rewritten with the same lines, or refused", "[rewrite]") {
+    const std::vector<std::string> pieces{"k<<<1, 0>>>(a);",
+                                          "__global__ void k() {",
+                                          "<<<",
+                                          ">>>",
+                                          "<",
+                                          ">",
+                                          "(",
+                                          ")",
+                                          "{",
+                                          "}",
+                                          "[",
+                                          "]",
+                                          ";",
+                                          ",",
+                                          "::",
+                                          "->",
+                                          "k",
+                                          " ",
+                                          "\n",
+                                          "\"",
+                                          "'",
+                                          "\\",
+                                          "R\"x(",
+                                          ")x\"",
+                                          "/*",
+                                          "*/",
+                                          "//",
+                                          "\n# 3 \"f\" 1 3\n",
+                                          "\n#",
+                                          "1'0",
+                                          "1e+",
+                                          "template",
+                                          "operator",
+                                          "namespace",
+                                          "extern",
+                                          "class",
+                                          "__global__",
+                                          "__mix__",
+                                          "__cube__",
+                                          "__ubuf__",
+                                          "__kfc_workspace__",
+                                          "=",
+                                          "KERNEL_TASK_TYPE_DEFAULT(",
+                                          "if constexpr (g_coreType",
+                                          "\xff",
+                                          std::string(1, '\0')};
+    std::mt19937 engine(13);
+    int changed = 0;
+    for (int trial = 0; trial < Runs(20'000, 2'000'000); ++trial) {
+        std::string source;
+        for (auto count = engine() % 24; count > 0; --count) {
+            source += pieces[engine() % pieces.size()];
+        }
+        try {
+            const std::string result = RewriteAscendC(source);
+            changed += result != source ? 1 : 0;
+            if (std::count(result.begin(), result.end(), '\n') != std::count(source.begin(), source.end(), '\n')) {
+                FAIL("the lines changed in: " << source);
+            }
+        } catch (const UsageError& error) {
+            CHECK_THAT(error.what(), Says(": error: "));
+        }
+    }
+    CHECK(changed > 1000);
+}
+
+}  // namespace
+}  // namespace cubegroup::test
