@@ -7,7 +7,7 @@ function(cubegroup_app_library folder)
     target_link_libraries(cubegroup_${folder} PUBLIC ${ARGN})
 endfunction()
 
-cubegroup_app_library(common cubegroup_internal)
+cubegroup_app_library(common cubegroup_internal ${CMAKE_DL_LIBS})
 target_compile_definitions(cubegroup_common PUBLIC CUBEGROUP_VERSION="${PROJECT_VERSION}")
 # The commands that compile find the headers and the library from their own place, here and once installed.
 file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -32,7 +32,13 @@ cubegroup_add_folders(cubegroup-c++ cxx)
 target_link_libraries(cubegroup-c++ PRIVATE cubegroup_rewrite)
 add_executable(cubegroup::cubegroup-c++ ALIAS cubegroup-c++)
 
-add_custom_target(cubegroup-commands DEPENDS cubegroup-launch cubegroup-c++)
+cubegroup_own_program(cubegroup-tiling)
+cubegroup_add_folders(cubegroup-tiling tiling)
+target_compile_options(cubegroup-tiling PRIVATE -O0)
+target_link_libraries(cubegroup-tiling PRIVATE cubegroup_rewrite CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(cubegroup::cubegroup-tiling ALIAS cubegroup-tiling)
+
+add_custom_target(cubegroup-commands DEPENDS cubegroup-launch cubegroup-c++ cubegroup-tiling)
 
 if(CUBEGROUP_BUILD_TESTS)
     add_subdirectory(examples)

@@ -4,6 +4,13 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(cubegroup-bench PRIVATE cubegroup_job Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json rt)
 set_source_files_properties(matmul_peers.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
+foreach(step RANGE 1 1000)
+    math(EXPR rows "16 * ${step}")
+    list(APPEND shapes ${rows}x512x128)
+endforeach()
+cubegroup_aot_registry(cubegroup-bench HEADER thousand_tilings.h SHAPES ${shapes})
+set_source_files_properties(dispatch_suite.cpp PROPERTIES COMPILE_OPTIONS -g0)
+
 # Peers are optional, and the benchmark names those that it lacks.
 function(cubegroup_bench_peer name header)
     find_path(CUBEGROUP_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES openblas)

@@ -93,6 +93,7 @@ int Bench(const std::vector<std::string>& arguments) {
     } else {
         RunQueueSuite(session);
         RunLaunchSuite(session);
+        RunDispatchSuite(session);
         RunMatmulSuite(session);
     }
     if (comparisons.empty()) {

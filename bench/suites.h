@@ -11,5 +11,6 @@ void CompareQueues(Session& session, const Topology& topology);
 void RunQueueSuite(Session& session);
 void RunMatmulSuite(Session& session);
 void RunLaunchSuite(Session& session);
+void RunDispatchSuite(Session& session);
 
 }  // namespace cubegroup::bench

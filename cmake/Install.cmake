@@ -1,7 +1,7 @@
 # Every installed path is relative to another, so the tree can be moved.
 include(CMakePackageConfigHelpers)
 
-set(commands cubegroup-launch cubegroup-c++)
+set(commands cubegroup-launch cubegroup-c++ cubegroup-tiling)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cubegroup)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -39,3 +39,30 @@ function(cubegroup_add_executable name)
     add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
     cubegroup_target_ascendc(${name} ARCH "${arg_ARCH}")
 endfunction()
+
+# cubegroup_aot_registry(<target> HEADER <name> SHAPES <MxNxK>... [AIC <n>] [NAMESPACE <name>] [OPTIONS <option>...])
+#
+# At build time, writes a header with an AOT holder for each shape and their registry, and lets the target include it.
+# OPTIONS are more of `cubegroup-tiling plan`, such as --dtype bf16.
+function(cubegroup_aot_registry target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;AIC;NAMESPACE" "SHAPES;OPTIONS")
+    if(arg_UNPARSED_ARGUMENTS OR NOT arg_HEADER OR NOT arg_SHAPES)
+        message(FATAL_ERROR "cubegroup_aot_registry needs HEADER and SHAPES, and does not know '${arg_UNPARSED_ARGUMENTS}'")
+    endif()
+    if(DEFINED arg_AIC)
+        list(APPEND arg_OPTIONS --aic ${arg_AIC})
+    endif()
+    if(arg_NAMESPACE)
+        list(APPEND arg_OPTIONS --namespace ${arg_NAMESPACE})
+    endif()
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}-aot)
+    get_filename_component(header_folder ${folder}/${arg_HEADER} DIRECTORY)
+    file(MAKE_DIRECTORY ${header_folder})
+    add_custom_command(OUTPUT ${folder}/${arg_HEADER}
+        COMMAND cubegroup::cubegroup-tiling plan --quiet --emit-aot ${folder}/${arg_HEADER} ${arg_OPTIONS} --shape ${arg_SHAPES}
+        DEPENDS cubegroup::cubegroup-tiling
+        COMMENT "Planning the tilings of ${arg_HEADER}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${folder}/${arg_HEADER})
+    target_include_directories(${target} PRIVATE ${folder})
+endfunction()

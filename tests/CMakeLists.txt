@@ -1,6 +1,6 @@
 find_package(Catch2 REQUIRED)
 
-set(parts apps base core device group host matmul memory rewrite sync tiling vector)
+set(parts apps base c_api core device group host matmul memory operator rewrite sync tiling vector)
 
 # One program holds every test. Reports are checked against the tests' own lines, which -g1 is enough for.
 cubegroup_own_program(cubegroup-tests)
@@ -20,6 +20,9 @@ cubegroup_own_program(cubegroup-test-cpu-debug programs/cpu_debug.cpp)
 
 cubegroup_add_executable(cubegroup-test-dialect programs/dialect.asc programs/dialect_scale.asc)
 cubegroup_own_target(cubegroup-test-dialect)
+
+cubegroup_add_executable(cubegroup-test-operator programs/operator_mistakes.asc)
+cubegroup_own_target(cubegroup-test-operator)
 
 add_library(cubegroup-test-plugin MODULE programs/plugin.cpp programs/compile_errors.cpp)
 cubegroup_own_target(cubegroup-test-plugin)

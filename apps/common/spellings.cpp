@@ -64,6 +64,14 @@ ElementType ParseInputType(std::string_view text) {
     throw UsageError(fmt::format("the cube cannot multiply '{}': --dtype is half, bf16, float or int8", text));
 }
 
+Arch ParseArch(std::string_view text) {
+    const std::string_view number = text.substr(text.starts_with("dav-") ? 4 : 0);
+    if (number != "2201" && number != "3510") {
+        throw UsageError(fmt::format("--npu-arch is dav-2201 or dav-3510, not '{}'", text));
+    }
+    return number == "2201" ? Arch::Ascend910B : Arch::Ascend950;
+}
+
 const char* ShortName(ElementType type) {
     switch (type) {
         case ElementType::Bfloat16: return "bf16";

@@ -15,6 +15,9 @@ Extents ParseShape(std::string_view text);
 /// Reads a matmul input type: "half", "fp16", "float16", "bf16" and so on. Throws UsageError.
 ElementType ParseInputType(std::string_view text);
 
+/// Reads "dav-2201" or "3510". Throws UsageError.
+Arch ParseArch(std::string_view text);
+
 /// The spelling that --dtype documents: "half", "bf16", "float", "int8" or "int32".
 const char* ShortName(ElementType type);
 

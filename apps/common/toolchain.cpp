@@ -1,5 +1,6 @@
 #include "common/toolchain.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
@@ -112,6 +113,24 @@ int RunProgram(const Command& command, std::string* output) {
         throw Interrupted{gInterruption};
     }
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+void RunStep(const Command& command) {
+    if (const int status = RunProgram(command); status != 0) {
+        throw StepFailed{status};
+    }
+}
+
+void LoadProbe(const Command& compilerAndInputs, ScratchFolder& scratch) {
+    const std::string library = scratch.NewPath("probe.so");
+    // Hidden, so that a header which two probes share registers its structs with each.
+    RunStep(compilerAndInputs + IncludeOptions() +
+            Command{"-DCUBEGROUP_PROBE", "-std=gnu++20", "-w", "-Wno-narrowing", "-shared", "-fPIC",
+                    "-fvisibility=hidden", "-Wl,-z,lazy", "-o", library} +
+            LinkOptions());
+    if (dlopen(library.c_str(), RTLD_LAZY) == nullptr) {
+        throw UsageError(fmt::format("cannot load the compiled code: {}", dlerror()));  // NOLINT(concurrency-mt-unsafe)
+    }
 }
 
 ScratchFolder::ScratchFolder() {

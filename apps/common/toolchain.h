@@ -28,6 +28,14 @@ Command LinkOptions();
 /// if it cannot start, and Interrupted.
 int RunProgram(const Command& command, std::string* output = nullptr);
 
+/// A step failed, and has said why.
+struct StepFailed {
+    int status;
+};
+
+/// Runs a step of a build. Throws StepFailed.
+void RunStep(const Command& command);
+
 /// A folder that is removed with its contents.
 class ScratchFolder {
 public:
@@ -44,6 +52,10 @@ private:
     std::filesystem::path path_;
     int folders_ = 0;
 };
+
+/// Compiles with CUBEGROUP_PROBE, and loads the result into this process, where its tiling structs and its
+/// operators register themselves. Throws StepFailed and UsageError.
+void LoadProbe(const Command& compilerAndInputs, ScratchFolder& scratch);
 
 /// These throw UsageError.
 std::string ReadWholeFile(const std::string& path);

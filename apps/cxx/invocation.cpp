@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/names.h"
+#include "common/spellings.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -33,7 +34,8 @@ bool TakesNextArgument(std::string_view option) {
                             "-Xassembler", "-Xclang",
                             "-mllvm",      "--param",
                             "--sysroot",   "-target",
-                            "--compiler",  "--npu-arch"});
+                            "--compiler",  "--npu-arch",
+                            "--op-host"});
 }
 
 bool HasSourceSuffix(const std::string& path) {
@@ -53,8 +55,10 @@ public:
             result_.inputs.push_back({option, forcedSource_ || HasSourceSuffix(option)});
         } else if (option.starts_with("--compiler")) {
             result_.compiler = {valueAfter("--compiler")};
+        } else if (option.starts_with("--op-host")) {
+            result_.opHosts.push_back(valueAfter("--op-host"));
         } else if (option.starts_with("--npu-arch")) {
-            SetArch(valueAfter("--npu-arch"));
+            arch_ = ParseArch(valueAfter("--npu-arch"));
         } else if (option.starts_with("-o")) {
             result_.output = valueAfter("-o");
         } else if (option.starts_with("-x")) {
@@ -81,19 +85,12 @@ public:
             std::any_of(result_.preprocessorOptions.begin(), result_.preprocessorOptions.end(),
                         [](const std::string& word) { return word.find("__NPU_ARCH__") != std::string::npos; });
         if (!hasArch) {
-            result_.preprocessorOptions.push_back("-D__NPU_ARCH__=" + arch_);
+            result_.preprocessorOptions.push_back(fmt::format("-D__NPU_ARCH__={}", static_cast<int>(arch_)));
         }
         return result_;
     }
 
 private:
-    void SetArch(const std::string& name) {
-        arch_ = name.substr(name.starts_with("dav-") ? 4 : 0);
-        if (arch_ != "2201" && arch_ != "3510") {
-            throw UsageError(fmt::format("--npu-arch is dav-2201 or dav-3510, not '{}'", name));
-        }
-    }
-
     void SetLanguage(const std::string& language) {
         forcedSource_ = IsOneOf(language, {"c++", "asc", "cce"});
         if (!forcedSource_ && language != "none") {
@@ -133,7 +130,7 @@ private:
 
     Invocation result_;
     bool forcedSource_ = false;
-    std::string arch_ = "2201";
+    Arch arch_ = Arch::Ascend910B;
 };
 
 }  // namespace

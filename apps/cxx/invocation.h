@@ -26,6 +26,7 @@ struct Invocation {
     Command preprocessorOptions;
     Command dependencyOptions;  ///< -MD and its kin.
     std::optional<std::string> dependencyFile;
+    std::vector<std::string> opHosts;
 
     bool HasSources() const;
 };

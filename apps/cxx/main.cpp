@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "common/exit_status.h"
-#include "cxx/translator.h"
+#include "cxx/operator_kernel.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -13,28 +13,49 @@ usage: cubegroup-c++ [options] FILE... [-o PROGRAM]
   FILE               .asc or .cpp sources, objects and libraries
   --npu-arch=ARCH    dav-2201 (the default) or dav-3510
   --compiler PATH    the C++ compiler; else CUBEGROUP_CXX, CXX or c++
+  --op-host FILE     the operator's host file, if it is neither among the sources nor in ../op_host
   -E                 prints the C++ that the compiler is given
 
 Every other option goes to the compiler. Without options of their kind, it uses -O2 and -g1.
 )";
 
+/// The .ii files for a source: one, or for an operator's kernel one for each distinct combination of types.
+std::vector<std::string> Translate(const std::string& source, const Invocation& invocation, Translator& translator,
+                                   ScratchFolder& scratch) {
+    const std::optional<OperatorKernel> kernel = FindOperatorOf(source, invocation, scratch);
+    return kernel ? TranslateOperatorKernel(source, *kernel, translator, scratch)
+                  : std::vector{translator.Rewrite(source, translator.Preprocess(source))};
+}
+
 void Build(const Invocation& invocation) {
     ScratchFolder scratch;
     Translator translator(invocation, scratch);
-    Command last = translator.Compiler();
+    const bool makesObjects = std::any_of(invocation.inputs.begin(), invocation.inputs.end(),
+                                          [](const Invocation::Input& input) { return input.text == "-c"; });
+    Command last;
+    bool hasWork = invocation.goal == Invocation::Goal::Link || !invocation.HasSources();
     std::string preprocessed;
     for (const Invocation::Input& input : invocation.inputs) {
-        last.push_back(input.isSource ? translator.Translate(input.text) : input.text);
-        if (input.isSource && invocation.goal == Invocation::Goal::Preprocess) {
-            preprocessed += ReadWholeFile(last.back());
+        const Command files =
+            input.isSource ? Translate(input.text, invocation, translator, scratch) : Command{input.text};
+        if (invocation.goal == Invocation::Goal::Preprocess) {
+            preprocessed += input.isSource ? ReadWholeFile(files.front()) : "";
+        } else if (files.size() > 1 && makesObjects) {
+            const std::string stem = std::filesystem::path(input.text).stem();
+            CompileIntoOneObject(files, invocation.output.value_or(stem + ".o"), translator, scratch);
+        } else if (files.size() > 1 && invocation.goal == Invocation::Goal::Link) {
+            CompileIntoOneObject(files, last.emplace_back(scratch.NewPath("kernels.o")), translator, scratch);
+        } else {
+            last.push_back(files.front());
+            hasWork = hasWork || input.isSource;
         }
     }
     if (invocation.goal == Invocation::Goal::Preprocess) {
         invocation.output ? WriteWholeFile(*invocation.output, preprocessed) : fmt::print("{}", preprocessed);
-        return;
+    } else if (hasWork) {
+        RunStep(translator.Compiler() + last + (invocation.output ? Command{"-o", *invocation.output} : Command{}) +
+                (invocation.goal == Invocation::Goal::Link ? LinkOptions() : Command{}));
     }
-    RunStep(last + (invocation.output ? Command{"-o", *invocation.output} : Command{}) +
-            (invocation.goal == Invocation::Goal::Link ? LinkOptions() : Command{}));
 }
 
 int Compile(const std::vector<std::string>& arguments) {

@@ -21,22 +21,23 @@ std::string StubHeaderIn(const std::string& messages) {
                                                                            : "";
 }
 
-/// Generated headers are gone by the time that make looks for them.
-void RemoveDependenciesOn(const fs::path& folder, const std::string& file) {
+/// Takes out the generated headers in `folder`, which are gone by the time that make looks, and adds `also`.
+void MendDependencies(const std::string& file, const fs::path& folder, const std::string& also) {
     std::string rules = ReadWholeFile(file);
     for (size_t at = 0; (at = rules.find(folder.string(), at)) != std::string::npos;) {
         rules.erase(at, rules.find_first_of(" \n", at + folder.string().size()) - at);
+    }
+    if (const size_t colon = rules.find(": "); colon != std::string::npos && !also.empty()) {
+        std::string escaped = rules.substr(0, colon + 2);
+        for (const char letter : also) {
+            escaped.append(letter == ' ' ? 1 : 0, '\\').push_back(letter);
+        }
+        rules = escaped.append(rules, colon + 1);
     }
     WriteWholeFile(file, rules);
 }
 
 }  // namespace
-
-void RunStep(const Command& command) {
-    if (const int status = RunProgram(command); status != 0) {
-        throw StepFailed{status};
-    }
-}
 
 Translator::Translator(const Invocation& invocation, ScratchFolder& scratch)
     : invocation_(invocation), scratch_(scratch), stubFolder_(fs::path(scratch.NewPath("stub")).parent_path()) {
@@ -53,7 +54,7 @@ Command Translator::Compiler() const {
 }
 
 // The stub headers that a source wants are learnt from the compiler's complaints, which sees through macros.
-void Translator::Preprocess(const Command& command) {
+void Translator::RunPreprocessor(const Command& command) {
     while (true) {
         std::string messages;
         const int status = RunProgram(command, &messages);
@@ -88,24 +89,29 @@ Command Translator::DependencyOptions(const std::string& source, std::string& fi
     return options + (file.empty() ? Command{} : Command{"-MF", file});
 }
 
-std::string Translator::Translate(const std::string& source, const Command& extra) {
-    std::string translated = scratch_.NewPath(fs::path(source).stem().string() + ".ii");
+std::string Translator::Preprocess(const std::string& source, const Command& extra, const std::string& alsoRead) {
+    const std::string result = scratch_.NewPath("preprocessed.ii");
     std::string dependencyFile;
-    Preprocess(Compiler() + invocation_.preprocessorOptions + extra + DependencyOptions(source, dependencyFile) +
-               Command{"-isystem", stubFolder_, "-E", "-x", "c++", source, "-o", translated});
+    RunPreprocessor(Compiler() + invocation_.preprocessorOptions + extra + DependencyOptions(source, dependencyFile) +
+                    Command{"-isystem", stubFolder_, "-E", "-x", "c++", source, "-o", result});
     if (!dependencyFile.empty()) {
-        RemoveDependenciesOn(scratch_.Path(), dependencyFile);
+        MendDependencies(dependencyFile, scratch_.Path(), alsoRead);
     }
-    const std::string preprocessed = fs::exists(translated) ? ReadWholeFile(translated) : "";
+    return fs::exists(result) ? ReadWholeFile(result) : "";
+}
+
+std::string Translator::Rewrite(const std::string& source, const std::string& preprocessed,
+                                const std::vector<size_t>& combinations) {
     std::string rewritten;
     try {
-        rewritten = RewriteAscendC(preprocessed);
+        rewritten = RewriteAscendC(preprocessed, combinations);
     } catch (const UsageError& error) {
         fmt::print(stderr, "{}\n", error.what());
         throw StepFailed{1};
     }
-    WriteWholeFile(translated, rewritten);
-    return translated;
+    std::string path = scratch_.NewPath(fs::path(source).stem().string() + ".ii");
+    WriteWholeFile(path, rewritten);
+    return path;
 }
 
 }  // namespace cubegroup::apps

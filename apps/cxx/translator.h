@@ -4,27 +4,25 @@
 
 namespace cubegroup::apps {
 
-/// A step failed, and has said why.
-struct StepFailed {
-    int status;
-};
-
-/// Runs a step of the build. Throws StepFailed.
-void RunStep(const Command& command);
-
 /// Turns Ascend C sources into preprocessed C++.
 class Translator {
 public:
     Translator(const Invocation& invocation, ScratchFolder& scratch);
 
-    /// Returns the path of a .ii file with the source's stem. `extra` are more options for the preprocessor.
-    std::string Translate(const std::string& source, const Command& extra = {});
+    /// Returns the preprocessed text. `extra` are more options, and `alsoRead` a file for the dependency list.
+    std::string Preprocess(const std::string& source, const Command& extra = {}, const std::string& alsoRead = "");
+
+    /// Returns the path of a .ii file with the source's stem.
+    std::string Rewrite(const std::string& source, const std::string& preprocessed,
+                        const std::vector<size_t>& combinations = {});
 
     /// The compiler with the options for such a file.
     Command Compiler() const;
 
+    bool IsClang() const { return isClang_; }
+
 private:
-    void Preprocess(const Command& command);
+    void RunPreprocessor(const Command& command);
     Command DependencyOptions(const std::string& source, std::string& file) const;
 
     const Invocation& invocation_;

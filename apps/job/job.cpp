@@ -99,7 +99,7 @@ void CheckMemory(const Problem& problem) {
 
 MatmulJob::MatmulJob(Device& device, const Problem& problem, int merge, bool allowAot)
     : device_(device),
-      allowAot_(allowAot),
+
       a_(device.Allocate<std::byte>(problem.ElementsOfA() * SizeOf(problem.input))),
       b_(device.Allocate<std::byte>(problem.ElementsOfB() * SizeOf(problem.input))),
       bias_(device.Allocate<std::byte>(static_cast<size_t>(problem.shape.n) * sizeof(float))),
@@ -118,8 +118,9 @@ MatmulJob::MatmulJob(Device& device, const Problem& problem, int merge, bool all
     plan.tiling = PlanTiling({.shape = problem.shape, .target = target});
     plan.tileRows = plan.tiling.baseM;
     plan.tileColumns = plan.tiling.baseN;
+    kernel_ = ChooseJobKernel(plan.tiling, problem.input, allowAot);
     // An AOT kernel is compiled for the base block.
-    if (!allowAot || !HasAotKernel(plan.tiling, problem.input)) {
+    if (!kernel_.isAot) {
         GrowTiles(plan, std::max(device.AivCount(), 4 * device.AicCount()));
     }
     ShareTiles(plan, device.AicCount());
@@ -127,7 +128,7 @@ MatmulJob::MatmulJob(Device& device, const Problem& problem, int merge, bool all
 
 LaunchSummary MatmulJob::Launch() {
     workspace_.Zero();
-    return LaunchJobKernel(device_, plan_.data(), workspace_.gm(), allowAot_);
+    return device_.Launch(kernel_.run, plan_.gm(), workspace_.gm());
 }
 
 }  // namespace cubegroup::apps

@@ -27,7 +27,7 @@ public:
 
 private:
     Device& device_;
-    bool allowAot_;
+    JobKernelChoice kernel_;
     Buffer<std::byte> a_;
     Buffer<std::byte> b_;
     Buffer<std::byte> bias_;

@@ -136,36 +136,26 @@ void JobKernel(GM_ADDR plan, GM_ADDR workspace) {
     }
 }
 
-using KernelFunction = void (*)(GM_ADDR, GM_ADDR);
-
 template <class In>
-KernelFunction KernelOfType(const TCubeTiling& tiling, bool allowAot) {
-    KernelFunction kernel = &JobKernel<In, Runtime>;
+JobKernelChoice KernelOfType(const TCubeTiling& tiling, bool allowAot) {
+    JobKernelChoice kernel{&JobKernel<In, Runtime>, false};
     if (allowAot) {
-        aot::AOTDispatcher<TCubeTiling, JobRegistry<In>>::dispatch(
-            tiling, [&]<class Holder>(Holder) { kernel = &JobKernel<In, Holder>; });
+        aot::AOTDispatcher<TCubeTiling, JobRegistry<In>>::dispatch(tiling, [&]<class Holder>(Holder) {
+            kernel = {&JobKernel<In, Holder>, !std::is_same_v<Holder, Runtime>};
+        });
     }
     return kernel;
 }
 
-KernelFunction KernelFor(const TCubeTiling& tiling, ElementType input, bool allowAot) {
+}  // namespace
+
+JobKernelChoice ChooseJobKernel(const TCubeTiling& tiling, ElementType input, bool allowAot) {
     switch (input) {
         case ElementType::Half: return KernelOfType<half>(tiling, allowAot);
         case ElementType::Bfloat16: return KernelOfType<bfloat16_t>(tiling, allowAot);
         case ElementType::Int8: return KernelOfType<int8_t>(tiling, allowAot);
         default: return KernelOfType<float>(tiling, allowAot);
     }
-}
-
-}  // namespace
-
-bool HasAotKernel(const TCubeTiling& tiling, ElementType input) {
-    return KernelFor(tiling, input, true) != KernelFor(tiling, input, false);
-}
-
-LaunchSummary LaunchJobKernel(Device& device, JobPlan* plan, uint8_t* workspace, bool allowAot) {
-    return device.Launch(KernelFor(plan->tiling, plan->problem.input, allowAot), reinterpret_cast<uint8_t*>(plan),
-                         workspace);
 }
 
 }  // namespace cubegroup::apps

@@ -27,10 +27,12 @@ struct JobPlan {
     alignas(64) uint64_t tilesDone;               ///< For the progress line; updated atomically.
 };
 
-/// Whether the job's registry has a holder for the tiling.
-bool HasAotKernel(const TCubeTiling& tiling, ElementType input);
+struct JobKernelChoice {
+    void (*run)(GM_ADDR plan, GM_ADDR zeroedWorkspace) = nullptr;
+    bool isAot = false;
+};
 
-/// Runs the kernel once. `plan` is in GM, and `workspace` is zeroed.
-LaunchSummary LaunchJobKernel(Device& device, JobPlan* plan, uint8_t* workspace, bool allowAot);
+/// The kernel for the holder that matches the tiling, or else the run-time one.
+JobKernelChoice ChooseJobKernel(const TCubeTiling& tiling, ElementType input, bool allowAot);
 
 }  // namespace cubegroup::apps

@@ -22,6 +22,12 @@ void AddRunOptions(CLI::App& app, CommandLine& command) {
             ->type_name(valueName)
             ->group(kRunGroup);
     };
+    const auto addFlag = [&](const char* name, const char* variable, const char* value, const char* help) {
+        app.add_flag_callback(
+               name, [&command, variable, value] { command.environment.emplace_back(variable, value); },
+               fmt::format("{} [{}={}]", help, variable, value))
+            ->group(kRunGroup);
+    };
     add("--aic", "CUBEGROUP_AIC", "N", "Cube cores; 2 for the job, 24 for a program")->check(WholeNumber(1, kMaxAic));
     add("--aiv", "CUBEGROUP_AIV", "N", "Vector cores; 10 for the job, 48 for a program")
         ->check(WholeNumber(1, kMaxAiv));
@@ -29,10 +35,8 @@ void AddRunOptions(CLI::App& app, CommandLine& command) {
         ->check(Seconds());
     add("--stop-core", "CUBEGROUP_STOP_CORE", "CORE", "Stop a core, such as aiv7, before its first kernel, for gdb")
         ->each([](const std::string& core) { ParseCoreId(core); });
-    app.add_flag_callback(
-           "--no-pin", [&command] { command.environment.emplace_back("CUBEGROUP_PIN", "0"); },
-           "Never pin cores to CPUs [CUBEGROUP_PIN=0]")
-        ->group(kRunGroup);
+    addFlag("--explain-aot", "CUBEGROUP_EXPLAIN_AOT", "1", "Say why a tiling matches no AOT holder");
+    addFlag("--no-pin", "CUBEGROUP_PIN", "0", "Never pin cores to CPUs");
 }
 
 void AddJobOptions(CLI::App& app, CommandLine& command) {

@@ -1,6 +1,6 @@
 #include "rewrite/kernels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>
@@ -17,8 +17,9 @@ struct Kernel {
     TokenRange head;
     TokenRange body;  ///< With its braces; empty if it is only declared.
     std::string name;
-    bool isPlain = true;  ///< Neither a template nor qualified.
-    std::string type;     ///< An expression, if it states one.
+    bool isPlain = true;     ///< Neither a template nor qualified.
+    std::string type;        ///< An expression, if it states one.
+    std::string keyedTypes;  ///< For KERNEL_TASK_TYPE: the start of a chain of `?:` on the tiling key.
 };
 
 std::string TypeInHead(const Tokens& tokens, TokenRange head) {
@@ -66,7 +67,15 @@ Kernel ReadKernel(const Tokens& tokens, size_t qualifier) {
 /// Takes the type statements out of the body, and notes the first one's type.
 void TakeTypeStatements(const Tokens& tokens, Kernel& kernel, Edits& edits, std::set<size_t>& taken) {
     for (size_t index = kernel.body.first; index < kernel.body.last; ++index) {
-        if (tokens[index] == kTypeStatement && tokens[index + 1] == "(") {
+        if (tokens[index] == "KERNEL_TASK_TYPE" && tokens[index + 1] == "(") {
+            size_t comma = index + 2;
+            for (; comma < tokens.After(index + 1) && tokens[comma] != ","; comma = tokens.After(comma)) {
+            }
+            kernel.keyedTypes +=
+                fmt::format("::cubegroup::detail::CurrentTilingKey() == ({}) ? ({}) : ", tokens.Text(index + 2, comma),
+                            tokens.Text(comma + 1, tokens.Partner(index + 1)));
+            edits.Blank(index, tokens.After(index + 1));
+        } else if (tokens[index] == kTypeStatement && tokens[index + 1] == "(") {
             const std::string type = tokens.Text(index + 2, tokens.Partner(index + 1));
             if (!kernel.type.empty() && kernel.type != type && taken.lower_bound(kernel.body.first) != taken.end()) {
                 tokens.Fail(index, "a kernel has one type, and this one states two");
@@ -93,6 +102,19 @@ std::string WorkspaceStatement(const Tokens& tokens, TokenRange head) {
     return "";
 }
 
+std::string Registration(const Kernel& kernel, bool hasStub, const std::vector<size_t>& combinations) {
+    const std::string stub = fmt::format(
+        " extern \"C\" __attribute__((weak)) int cubegroup_stub_{0}(const ::cubegroup::detail::StubCall& call) {{ "
+        "return ::cubegroup::detail::LaunchFromStub([](auto pick) -> decltype(pick({0})) {{ return pick({0}); }}, "
+        "call); }}",
+        kernel.name);
+    return fmt::format(
+        "{} [[maybe_unused]] static const bool kCubegroupNoted{} = ::cubegroup::detail::NoteWrappedKernel(\"{}\", {}, "
+        "{{{}}});",
+        hasStub ? stub : "", kernel.body.first, kernel.name, hasStub ? "cubegroup_stub_" + kernel.name : "nullptr",
+        fmt::join(combinations, ", "));
+}
+
 void RemoveQualifiers(const Tokens& tokens, Edits& edits, const std::set<size_t>& typeStatements) {
     for (size_t index = 0; index < tokens.Size(); ++index) {
         const Token& token = tokens[index];
@@ -108,7 +130,7 @@ void RemoveQualifiers(const Tokens& tokens, Edits& edits, const std::set<size_t>
 
 }  // namespace
 
-std::vector<std::string> RewriteKernels(const Tokens& tokens, Edits& edits) {
+void RewriteKernels(const Tokens& tokens, Edits& edits, const std::vector<size_t>& combinations) {
     std::vector<Kernel> kernels;
     for (size_t index = 0; index < tokens.Size(); ++index) {
         if (tokens[index] == "__global__") {
@@ -128,29 +150,23 @@ std::vector<std::string> RewriteKernels(const Tokens& tokens, Edits& edits) {
 
     const Declarations declarations(tokens);
     std::set<size_t> typeStatements;
-    std::vector<std::string> names;
+
     for (Kernel& kernel : kernels) {
         if (kernel.body.last == 0) {
             continue;
         }
         TakeTypeStatements(tokens, kernel, edits, typeStatements);
         const std::string stated = kernel.type.empty() ? declaredTypes[kernel.name] : kernel.type;
-        edits.InsertAfter(kernel.body.first,
-                          fmt::format(" if (!::cubegroup::detail::EnterKernel({}, {})) {{ return; }}{}",
-                                      stated.empty() ? declarations.InferKernelType(kernel.body) : stated,
-                                      !stated.empty(), WorkspaceStatement(tokens, kernel.head)));
-        if (rivals[kernel.name] == 1 && declarations.IsAtNamespaceScope(kernel.body.first)) {
-            edits.InsertAfter(kernel.body.last - 1,
-                              fmt::format(" extern \"C\" __attribute__((weak)) int cubegroup_stub_{0}(const "
-                                          "::cubegroup::detail::StubCall& call) {{ "
-                                          "return ::cubegroup::detail::LaunchFromStub([](auto pick) -> "
-                                          "decltype(pick({0})) {{ return pick({0}); }}, call); }}",
-                                          kernel.name));
+        edits.InsertAfter(
+            kernel.body.first,
+            fmt::format(" if (!::cubegroup::detail::EnterKernel({}{}, {})) {{ return; }}{}", kernel.keyedTypes,
+                        stated.empty() ? declarations.InferKernelType(kernel.body) : stated, !stated.empty(),
+                        WorkspaceStatement(tokens, kernel.head)));
+        if (declarations.IsAtNamespaceScope(kernel.body.first)) {
+            edits.InsertAfter(kernel.body.last - 1, Registration(kernel, rivals[kernel.name] == 1, combinations));
         }
-        names.push_back(kernel.name);
     }
     RemoveQualifiers(tokens, edits, typeStatements);
-    return names;
 }
 
 }  // namespace cubegroup::apps

@@ -1,21 +1,19 @@
 #include "rewrite/rewrite.h"
 
-#include <fmt/format.h>
-
 #include "rewrite/kernels.h"
 #include "rewrite/launches.h"
 
 namespace cubegroup::apps {
 namespace {
 
-/// The kind of core is a constant on the chip, and here it is not.
+/// The kind of core and the tiling key are constants on the chip, and here they are not.
 void RewriteCoreTests(const Tokens& tokens, Edits& edits) {
     for (size_t index = 0; index < tokens.Size(); ++index) {
         if (tokens[index] != "if" || tokens[index + 1] != "constexpr" || tokens[index + 2] != "(") {
             continue;
         }
         for (size_t inside = index + 3; inside < tokens.After(index + 2); ++inside) {
-            if (tokens[inside] == "g_coreType") {
+            if (tokens[inside] == "g_coreType" || tokens[inside] == "CurrentTilingKey") {
                 edits.Blank(index + 1, index + 2);
                 break;
             }
@@ -39,18 +37,13 @@ void RewriteUbQualifiers(const Tokens& tokens, Edits& edits) {
 
 }  // namespace
 
-std::string RewriteAscendC(std::string_view preprocessed) {
+std::string RewriteAscendC(std::string_view preprocessed, const std::vector<size_t>& combinations) {
     const Tokens tokens(preprocessed);
     Edits edits(preprocessed, tokens);
-    const std::vector<std::string> kernels = RewriteKernels(tokens, edits);
+    RewriteKernels(tokens, edits, combinations);
     RewriteLaunches(tokens, edits);
     RewriteCoreTests(tokens, edits);
     RewriteUbQualifiers(tokens, edits);
-    if (!kernels.empty()) {
-        edits.InsertAfter(tokens.Size() - 1, fmt::format(" [[maybe_unused]] static const bool kCubegroupKernelsNoted = "
-                                                         "::cubegroup::detail::NoteWrappedKernels({{\"{}\"}});",
-                                                         fmt::join(kernels, "\", \"")));
-    }
     return edits.Apply();
 }
 

@@ -6,6 +6,7 @@
 #include "cubegroup/core/debug.h"
 #include "cubegroup/core/global_tensor.h"
 #include "cubegroup/core/identity.h"
+#include "cubegroup/core/kernel_tiling_data.h"
 #include "cubegroup/core/kernel_type.h"
 #include "cubegroup/core/local_tensor.h"
 #include "cubegroup/core/pipe.h"

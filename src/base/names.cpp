@@ -1,11 +1,14 @@
 #include "base/names.h"
 
+#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
+#include <memory>
 #include <system_error>
 
 #include "cubegroup/base/element_type.h"
@@ -89,6 +92,12 @@ std::string HumanBytes(double bytes) {
 
 std::string ErrnoText(int code) {
     return std::generic_category().message(code);
+}
+
+std::string Demangle(const char* symbol) {
+    const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
+                                                            &std::free);
+    return plain ? plain.get() : symbol;
 }
 
 std::string Lowered(std::string_view text) {

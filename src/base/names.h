@@ -28,6 +28,9 @@ std::string HumanBytes(double bytes);
 /// The text of an errno value.
 std::string ErrnoText(int code);
 
+/// A symbol or a type as source code spells it.
+std::string Demangle(const char* symbol);
+
 /// `text` in lower case.
 std::string Lowered(std::string_view text);
 

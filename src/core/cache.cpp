@@ -41,6 +41,11 @@ void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at) 
     NoteProgress();
 }
 
+void DropCache(SourceLine at) {
+    FenceMemory(at);
+    NotePoll(nullptr);
+}
+
 void FenceMemory(SourceLine at) {
     Enter(at);
     std::atomic_thread_fence(std::memory_order_seq_cst);

@@ -25,6 +25,7 @@ struct LaunchShape {
     int blocks = 0;  ///< GetBlockNum. If only one kind of core runs, there may be more blocks than cores.
     int aivsPerBlock = 1;
     LaunchOrigin origin = LaunchOrigin::Device;
+    uint64_t tilingKey = 0;
 
     bool HasMoreBlocksThanCores() const { return blocks > aics + aivs; }
 

@@ -1,17 +1,27 @@
 #include "core/kernel_type.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/names.h"
 #include "cubegroup/base/error.h"
 #include "cubegroup/core/identity.h"
+#include "cubegroup/core/kernel_tiling_data.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
 
-thread_local std::optional<KernelMetaType>* gProbedType = nullptr;
-thread_local bool gProbedTypeIsStated = false;
+thread_local TypeProbe* gTypeProbe = nullptr;
+
+uint64_t CurrentTilingKey() {
+    return gTypeProbe != nullptr ? gTypeProbe->tilingKey : gCore.shape.tilingKey;
+}
+
+void LoadTilingData(void* target, const void* gm, size_t bytes, CallSite at) {
+    Enter(at);
+    std::memcpy(target, CheckGm({gm, bytes}, Access::Read, "its tiling data"), bytes);
+}
 
 LaunchShape ShapeOf(KernelMetaType type, int blocks, int aics, int aivs) {
     switch (type) {
@@ -29,12 +39,12 @@ bool EnterKernel(KernelMetaType type, bool stated, CallSite at) {
     if (gRecord != nullptr) {
         return !stated || AdoptKernelType(type, at);
     }
-    if (gProbedType == nullptr) {
+    if (gTypeProbe == nullptr) {
         throw UsageError(ToString(at) +
                          ": a kernel was called like a function; launch it with <<<blocks, 0, stream>>>");
     }
-    *gProbedType = type;
-    gProbedTypeIsStated = stated;
+    gTypeProbe->type = type;
+    gTypeProbe->stated = stated;
     return false;
 }
 
@@ -53,6 +63,7 @@ bool AdoptKernelType(KernelMetaType type, CallSite at) {
         return true;
     }
     wanted.origin = shape.origin;
+    wanted.tilingKey = shape.tilingKey;
     shape = wanted;
     block_idx = gCore.IsAic() ? gCore.id.index : gCore.id.index / shape.aivsPerBlock;
     gCore.subBlock = 0;

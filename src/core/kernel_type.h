@@ -10,10 +10,14 @@ namespace cubegroup::detail {
 /// The cores for `blocks` blocks, on a Device with the given counts. A mixed kernel's may be more than it has.
 LaunchShape ShapeOf(KernelMetaType type, int blocks, int aics, int aivs);
 
-/// While a host thread points this somewhere, a kernel that it calls only puts its type there.
-extern thread_local std::optional<KernelMetaType>* gProbedType;
+/// A question to a kernel about its type.
+struct TypeProbe {
+    uint64_t tilingKey = 0;
+    std::optional<KernelMetaType> type{};
+    bool stated = false;  ///< And not inferred.
+};
 
-/// Whether the type that was put there was stated, and not inferred.
-extern thread_local bool gProbedTypeIsStated;
+/// While a host thread points this somewhere, a kernel that it calls only answers.
+extern thread_local TypeProbe* gTypeProbe;
 
 }  // namespace cubegroup::detail

@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <exception>
 
+#include "base/names.h"
 #include "report/core_record.h"
-#include "report/symbols.h"
 
 namespace cubegroup::detail {
 namespace {

@@ -1,11 +1,11 @@
 #include "cubegroup/host/launch.h"
 
 #include <cstdlib>
-#include <set>
 
 #include "core/kernel_type.h"
 #include "cubegroup/host/cpu_debug.h"
 #include "host/acl_call.h"
+#include "host/kernel_registry.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -13,11 +13,7 @@ namespace {
 constexpr int64_t kMostBlocks = 65535;
 
 std::optional<KernelMode> gKernelMode;
-
-std::set<std::string, std::less<>>& WrappedKernels() {
-    static auto* const names = new std::set<std::string, std::less<>>;
-    return *names;
-}
+uint64_t gCpuTilingKey = 0;
 
 /// "kernel", from "ns::kernel<float, 2>, 8, x, y".
 std::string_view KernelNameIn(std::string_view text) {
@@ -27,19 +23,19 @@ std::string_view KernelNameIn(std::string_view text) {
 }
 
 /// Calls the kernel on the host, where it only tells its type.
-std::optional<KernelMetaType> ProbeType(const KernelCall& call) {
-    std::optional<KernelMetaType> type;
-    gProbedType = &type;
+TypeProbe ProbeType(const KernelCall& call, uint64_t tilingKey) {
+    TypeProbe probe{tilingKey};
+    gTypeProbe = &probe;
     try {
         call.entry(call.closure);
     } catch (const UsageError&) {
-        type.reset();  // It is no kernel of the wrapper's, and has come to its first Ascend C call.
+        probe.type.reset();  // It is no kernel of the wrapper's, and has come to its first Ascend C call.
     }
-    gProbedType = nullptr;
-    return type;
+    gTypeProbe = nullptr;
+    return probe;
 }
 
-LaunchShape CheckedShape(KernelMetaType type, int64_t blocks, LaunchOrigin origin) {
+LaunchShape CheckedShape(KernelMetaType type, int64_t blocks, LaunchOrigin origin, uint64_t tilingKey) {
     if (blocks < 1 || blocks > kMostBlocks) {
         throw UsageError(fmt::format("a launch has 1 to {} blocks, not {}", kMostBlocks, blocks));
     }
@@ -52,14 +48,14 @@ LaunchShape CheckedShape(KernelMetaType type, int64_t blocks, LaunchOrigin origi
             origin == LaunchOrigin::CpuDebug ? "; for a vector kernel, call SetKernelMode(KernelMode::AIV_MODE)" : ""));
     }
     shape.origin = origin;
+    shape.tilingKey = tilingKey;
     return shape;
 }
 
 KernelMetaType TypeForCpuRun(const KernelCall& call, const char* text) {
-    const std::optional<KernelMetaType> own =
-        WrappedKernels().contains(KernelNameIn(text)) ? ProbeType(call) : std::nullopt;
-    if (own && (gProbedTypeIsStated || !gKernelMode)) {
-        return *own;
+    const TypeProbe own = IsWrappedKernel(KernelNameIn(text)) ? ProbeType(call, gCpuTilingKey) : TypeProbe{};
+    if (own.type && (own.stated || !gKernelMode)) {
+        return *own.type;
     }
     static constexpr std::array kByMode{KERNEL_TYPE_MIX_AIC_1_2, KERNEL_TYPE_AIC_ONLY, KERNEL_TYPE_AIV_ONLY,
                                         KERNEL_TYPE_MIX_AIC_1_1};
@@ -75,14 +71,21 @@ void ExitUnlessSuccess(aclError code) {
 }  // namespace
 
 int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
-    const auto launch = [&] {
+    const auto run = [&] {
         RequireStream(config.stream);
-        const std::optional<KernelMetaType> type = ProbeType(call);
+        const std::optional<KernelMetaType> type = ProbeType(call, config.tilingKey).type;
         if (!type) {
             throw UsageError("the function is not a __global__ one that cubegroup-c++ compiled");
         }
+        DefaultDevice().Launch(call, CheckedShape(*type, config.blocks, LaunchOrigin::Stream, config.tilingKey));
+    };
+    if (config.throws) {
+        run();
+        return ACL_SUCCESS;
+    }
+    const auto launch = [&] {
         try {
-            DefaultDevice().Launch(call, CheckedShape(*type, config.blocks, LaunchOrigin::Stream));
+            run();
         } catch (const KernelFault& fault) {
             MarkProgramFailed(fault.what());
             const std::string& rule = fault.GetReport().rule;
@@ -97,14 +100,17 @@ int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
 }
 
 int RefuseStubCall(const StubCall& call, const char* why, int number) {
-    FailProgram(fmt::format("cannot launch: {} {}{}", call.kernel, why, number < 0 ? "" : fmt::format(" {}", number)),
-                call.config.at);
+    const std::string message =
+        fmt::format("cannot launch: {} {}{}", call.kernel, why, number < 0 ? "" : fmt::format(" {}", number));
+    if (call.config.throws) {
+        throw UsageError(message);
+    }
+    FailProgram(message, call.config.at);
     return ACL_ERROR_INVALID_PARAM;
 }
 
-bool NoteWrappedKernels(std::initializer_list<const char*> names) {
-    WrappedKernels().insert(names.begin(), names.end());
-    return true;
+void SetCpuTilingKey(uint64_t key) {
+    gCpuTilingKey = key;
 }
 
 void RunCallOnCpu(const KernelCall& call, const char* text, int64_t blocks, bool seesHost) {
@@ -113,7 +119,8 @@ void RunCallOnCpu(const KernelCall& call, const char* text, int64_t blocks, bool
             DefaultDevice().EndIdleCores();
         }
         try {
-            DefaultDevice().Launch(call, CheckedShape(TypeForCpuRun(call, text), blocks, LaunchOrigin::CpuDebug));
+            DefaultDevice().Launch(
+                call, CheckedShape(TypeForCpuRun(call, text), blocks, LaunchOrigin::CpuDebug, gCpuTilingKey));
         } catch (const KernelFault&) {
             return ACL_ERROR_RT_AICORE_EXCEPTION;
         }

@@ -1,17 +1,16 @@
 #include "report/symbols.h"
 
 #include <backtrace.h>
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <mutex>
 #include <string_view>
+
+#include "base/names.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -131,12 +130,6 @@ uint64_t LoadedCodeGeneration() {
         },
         &generation);
     return generation;
-}
-
-std::string Demangle(const char* symbol) {
-    const std::unique_ptr<char, decltype(&std::free)> plain(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                            &std::free);
-    return plain ? plain.get() : symbol;
 }
 
 Location ToLocation(SourceLine at) {

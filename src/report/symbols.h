@@ -20,8 +20,6 @@ ResolvedStack Resolve(const RawStack& stack);
 /// A number that changes whenever a shared library is loaded or unloaded.
 uint64_t LoadedCodeGeneration();
 
-std::string Demangle(const char* symbol);
-
 Location ToLocation(SourceLine at);
 
 }  // namespace cubegroup::detail

@@ -12,6 +12,8 @@ TEST_CASE("the examples give the right results", "[examples]") {
         {"matmul_aot", "AOT tiling\n262144 of 262144 elements are right\n"},
         {"matmul_leaky_relu", "196608 of 196608 elements are right\n"},
         {"mixture_of_experts", "12288 of 12288 elements are right\n"},
+        {"scale_add",
+         "key 1 on 7 blocks: 6993 of 6993 elements are right\nkey 2 on 7 blocks: 6993 of 6993 elements are right\n"},
     }));
     const Outcome outcome = Run({"example-" + name});
     CHECK(outcome.status == 0);
@@ -19,8 +21,10 @@ TEST_CASE("the examples give the right results", "[examples]") {
     CHECK(outcome.err.empty());
 }
 
-TEST_CASE("the AOT example takes another K at run time", "[examples]") {
-    CHECK(Run({"example-matmul_aot", "72"}).out == "run-time tiling\n262144 of 262144 elements are right\n");
+TEST_CASE("the AOT example takes another K at run time, and says why if asked", "[examples]") {
+    const Outcome outcome = Run({"CUBEGROUP_EXPLAIN_AOT=1", "example-matmul_aot", "272"});
+    CHECK(outcome.out == "run-time tiling\n262144 of 262144 elements are right\n");
+    CHECK_THAT(outcome.err, Says("Ka") && Says("272") && Says("256"));
 }
 
 }  // namespace

@@ -8,13 +8,15 @@ work=$(mktemp -d "${TMPDIR:-/tmp}/cubegroup package.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 cp -r "$source/tests/package/consumer" .
-cp "$source"/apps/examples/{custom_callback.cpp,mixture_of_experts.asc,example_host.h} consumer/
+cp "$source"/apps/examples/{custom_callback.cpp,matmul_aot.asc,mixture_of_experts.asc,example_host.h} consumer/
 
 build_and_run() {
     cmake -S consumer -B out "$@"
     cmake --build out --parallel 2
     out/callback
-    out/experts
+        out/experts
+    out/aot | grep "AOT tiling"
+
 }
 
 if [[ $way == archive ]]; then

@@ -1,4 +1,5 @@
 #pragma once
 
+#include "cubegroup/core/kernel_tiling_data.h"
 #include "cubegroup/host/safe_memory.h"
 #include "cubegroup/tiling/tiling_data.h"

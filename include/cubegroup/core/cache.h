@@ -19,6 +19,9 @@ void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at);
 
 void FenceMemory(SourceLine at);
 
+/// Drops every line without writing it back.
+void DropCache(SourceLine at);
+
 }  // namespace cubegroup::detail
 
 namespace AscendC {

@@ -28,6 +28,9 @@ constexpr KernelMetaType MixedKernelType() {
     return kCube == 0 ? KERNEL_TYPE_MIX_AIV_1_0 : kWithCube[kVector];
 }
 
+/// The launch's tiling key; also on the host, while it asks a kernel for its type.
+uint64_t CurrentTilingKey();
+
 /// The first thing that a kernel from cubegroup-c++ does; if it returns false, the kernel returns.
 ///
 /// A launch learns a kernel's type by calling it once on the host, where this notes the type and returns false. That

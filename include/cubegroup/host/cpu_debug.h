@@ -22,6 +22,8 @@ namespace cubegroup::detail {
 /// `text` is the macro's arguments as written. `seesHost` forks new cores, for a lambda that captures.
 void RunCallOnCpu(const KernelCall& call, const char* text, int64_t blocks, bool seesHost);
 
+void SetCpuTilingKey(uint64_t key);
+
 template <class Kernel, class... Values>
 void RunValuesOnCpu(const char* text, CallSite at, bool seesHost, int64_t blocks, Kernel kernel, Values... values) {
     WithKernelCall([&](const KernelCall& call) { RunCallOnCpu(call, text, blocks, seesHost); }, at, kernel, values...);
@@ -43,3 +45,6 @@ void RunOnCpu(const char* text, CallSite at, const Kernel& kernel, Blocks blocks
 
 /// `ICPU_RUN_KF(kernel, blocks, args...)` runs the kernel to its end.
 #define ICPU_RUN_KF(...) ::cubegroup::detail::RunOnCpu(#__VA_ARGS__, {}, __VA_ARGS__)
+
+/// The tiling key of later runs.
+#define ICPU_SET_TILING_KEY(key) ::cubegroup::detail::SetCpuTilingKey(key)

@@ -35,8 +35,8 @@ StubArgument ToStubArgument(const T& value) {
     template <class... Args>                                                                                           \
     uint32_t aclrtlaunch_##kernel(::cubegroup::detail::LaunchConfig blocks, aclrtStream stream, const Args&... args) { \
         blocks.stream = stream;                                                                                        \
-        return static_cast<uint32_t>(                                                                                  \
-            cubegroup_stub_##kernel({#kernel, blocks, {::cubegroup::detail::ToStubArgument(args)...}}));               \
+        const ::cubegroup::detail::StubArgument erased[] = {::cubegroup::detail::ToStubArgument(args)..., {}};         \
+        return static_cast<uint32_t>(cubegroup_stub_##kernel({#kernel, blocks, erased, sizeof...(args)}));             \
     }
 
 #ifndef ACLRT_LAUNCH_KERNEL

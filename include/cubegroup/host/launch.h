@@ -31,6 +31,8 @@ struct LaunchConfig {
     int64_t blocks;
     void* stream;
     CallSite at;
+    uint64_t tilingKey = 0;
+    bool throws = false;  ///< An error is thrown, and leaves the stream and the exit status alone.
 };
 
 /// Runs the kernel on the default Device, and returns an aclError for a launch that is refused. A fault of the kernel
@@ -109,8 +111,11 @@ struct StubArgument {
 struct StubCall {
     const char* kernel;
     LaunchConfig config;
-    std::initializer_list<StubArgument> arguments;
+    const StubArgument* arguments;
+    size_t argumentCount;
 };
+
+using KernelStub = int (*)(const StubCall& call);
 
 /// Reports "cannot launch: KERNEL `why` `number`", and returns the code. A negative number is left out.
 int RefuseStubCall(const StubCall& call, const char* why, int number = -1);
@@ -144,9 +149,9 @@ Param FromStubArgument(const StubArgument& argument) {
 
 template <class... Params, size_t... kIndices>
 int LaunchStubArguments(void (*kernel)(Params...), const StubCall& call, std::index_sequence<kIndices...> /*indices*/) {
-    [[maybe_unused]] const StubArgument* arguments = call.arguments.begin();
+    [[maybe_unused]] const StubArgument* arguments = call.arguments;
     int suited = 0;
-    if (call.arguments.size() != sizeof...(Params)) {
+    if (call.argumentCount != sizeof...(Params)) {
         return RefuseStubCall(call, "takes another number of arguments:", sizeof...(Params));
     }
     if (!((Suits<std::decay_t<Params>>(arguments[kIndices]) && ++suited > 0) && ...)) {
@@ -167,7 +172,8 @@ int LaunchFromStub(Resolve resolve, const StubCall& call) {
     }
 }
 
-/// Notes the kernels that a file defines, which ICPU_RUN_KF may then ask for their type.
-bool NoteWrappedKernels(std::initializer_list<const char*> names);
+/// Notes a kernel for ICPU_RUN_KF, which may then ask it for its type, and for RunOperator. `stub` is null if it has
+/// none. `combinations` are those of its operator's data types that it was compiled for; empty for any.
+bool NoteWrappedKernel(const char* name, KernelStub stub, std::initializer_list<size_t> combinations);
 
 }  // namespace cubegroup::detail

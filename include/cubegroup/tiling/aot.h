@@ -12,7 +12,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "cubegroup/tiling/cube_tiling.h"
+#include "cubegroup/tiling/aot_miss.h"
 
 /// The T whose bytes begin at `bytes`, as a constant expression.
 template <class T>
@@ -111,7 +111,11 @@ struct AOTDispatcher<T, AOTRegistry<Holders...>> {
         static constexpr void (*kCalls[])(Callable&, const uint8_t*) = {&Call<Holders, Callable>...,
                                                                         &Call<RuntimeHolder<T>, Callable>};
         static const detail::HolderIndex<sizeof(T), sizeof...(Holders)> index(kValues);
-        kCalls[index.Find(tiling)](run, tiling);
+        const size_t place = index.Find(tiling);
+        if (place == sizeof...(Holders) && detail::ExplainsAotMisses()) {
+            detail::PrintAotMiss(explain(tiling));
+        }
+        kCalls[place](run, tiling);
     }
 
     /// The same, given the tiling itself.
@@ -119,6 +123,12 @@ struct AOTDispatcher<T, AOTRegistry<Holders...>> {
     static void dispatch(const T& tiling, Function&& run) {
         dispatch(reinterpret_cast<const uint8_t*>(&tiling), run);
     }
+
+    /// Why the tiling matches no holder: the nearest one, and the fields that differ.
+    static Explanation explain(const uint8_t* tiling) {
+        return detail::ExplainTiling({tiling, sizeof(T)}, {kValues, sizeof...(Holders)}, detail::KnownFieldsOf<T>());
+    }
+    static Explanation explain(const T& tiling) { return explain(reinterpret_cast<const uint8_t*>(&tiling)); }
 
 private:
     static constexpr const uint8_t* kValues[] = {Holders::bytes..., nullptr};

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <typeinfo>
 #include <utility>
 
 #include "cubegroup/base/element_type.h"
@@ -38,7 +39,7 @@ constexpr auto ListFields(std::integer_sequence<int, kIndices...> /*indices*/) {
     return std::array<TilingField, sizeof...(kIndices)>{Struct::CubegroupField(FieldIndex<kIndices>{})...};
 }
 
-/// Writes the fields, with zeroes between them. A buffer that is too small is an error of the host's.
+/// Writes the fields, with zeroes between them. Throws UsageError if the buffer is too small.
 void SaveTilingData(const char* name, std::span<const TilingField> fields, const void* object, size_t bytes,
                     void* buffer, size_t capacity);
 
@@ -65,6 +66,18 @@ constexpr TilingLayout LayoutOf() {
     }
     return {sizeof(Struct), sizeof(Struct) - used, used == 0 ? sizeof(Struct) : (used + 7) / 8 * 8};
 }
+
+namespace detail {
+
+bool NoteProbedStruct(const char* mangledName, const char* file, TilingLayout layout,
+                      std::span<const TilingField> fields);
+
+template <class Struct>
+bool Probe(const char* file) {
+    return NoteProbedStruct(typeid(Struct).name(), file, LayoutOf<Struct>(), kTilingFields<Struct>);
+}
+
+}  // namespace detail
 
 }  // namespace cubegroup
 
@@ -129,9 +142,18 @@ constexpr TilingLayout LayoutOf() {
     type field{};                                 \
     CUBEGROUP_DESCRIBE_FIELD(type, field, 1, {}, ::cubegroup::kTilingFields<type>)
 
+// The commands compile a header with CUBEGROUP_PROBE to learn what it defines.
+#ifdef CUBEGROUP_PROBE
+#define CUBEGROUP_PROBE_STRUCT \
+    static inline const bool kCubegroupProbed = ::cubegroup::detail::Probe<CubegroupSelf>(__FILE__);
+#else
+#define CUBEGROUP_PROBE_STRUCT
+#endif
+
 /// Ends it, and adds `GetDataSize()` and `SaveToBuffer(buffer, capacity)`.
 #define END_TILING_DATA_DEF \
     CUBEGROUP_END_FIELDS    \
+    CUBEGROUP_PROBE_STRUCT  \
     }                       \
     ;
 

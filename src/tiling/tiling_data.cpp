@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/host_errors.h"
+#include "cubegroup/base/error.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -22,9 +22,8 @@ void CopyFields(std::span<const TilingField> fields, const std::byte* from, std:
 void SaveTilingData(const char* name, std::span<const TilingField> fields, const void* object, size_t bytes,
                     void* buffer, size_t capacity) {
     if (buffer == nullptr || capacity < bytes) {
-        FailProgram(fmt::format("SaveToBuffer: {} needs {} bytes, and the buffer has {}", name, bytes,
-                                buffer == nullptr ? 0 : capacity));
-        return;
+        throw UsageError(fmt::format("SaveToBuffer: {} needs {} bytes, and the buffer has {}", name, bytes,
+                                     buffer == nullptr ? 0 : capacity));
     }
     std::memset(buffer, 0, bytes);
     CopyFields(fields, static_cast<const std::byte*>(object), static_cast<std::byte*>(buffer));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "c_api/atomic/atomic.h"
+#include "c_api/cache_ctrl/cache_ctrl.h"
+#include "c_api/misc/misc.h"
+#include "c_api/sync/sync.h"
+#include "c_api/sys_var/sys_var.h"
+#include "c_api/utils/debug/asc_assert.h"
+#include "c_api/utils/debug/asc_printf.h"
+#include "c_api/vector_compute/vector_compute.h"
+#include "c_api/vector_datamove/vector_datamove.h"
+#include "kernel_operator.h"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cassert>
+
+#include "cubegroup/core/debug.h"

@@ -1,0 +1,37 @@
+#include "cubegroup/c_api/ub_pointer.h"
+
+#include "core/local_stores.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+
+LocalSpan SpanOfPointer(const void* address, size_t arrayBytes, const char* call, const char* role, SourceLine at) {
+    Enter(at);
+    if (address == nullptr || gGm.map.Contains(address)) {
+        Fault(rule::kInvalidOperand, "calls {} with a {} that is {}", call, role,
+              address == nullptr ? "null" : "in GM, not in UB");
+    }
+    const LocalStore ub = StoreFor(AscendC::TPosition::VECCALC);
+    if (arrayBytes > ub.capacity) {
+        Fault(rule::kBufferOverflow, "calls {} with an array of {} bytes, and UB holds {}", call, arrayBytes,
+              ub.capacity);
+    }
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(ub.start);
+    if (offset <= ub.capacity) {
+        return {ub.start, ub.capacity, AscendC::TPosition::VECCALC, static_cast<int64_t>(offset)};
+    }
+    // A `__ubuf__` array is on the core's stack. Behind a pointer, only UB's size bounds it.
+    return {static_cast<std::byte*>(const_cast<void*>(address)),
+            arrayBytes > 0 ? static_cast<uint32_t>(arrayBytes) : ub.capacity};
+}
+
+uint32_t CheckedCount(uint32_t count, uint32_t unit, const char* call, SourceLine at) {
+    Enter(at);
+    if (static_cast<int32_t>(count) <= 0 || count % unit != 0) {
+        Fault(rule::kInvalidOperand, "calls {} with a count of {}, which must be {}", call, static_cast<int32_t>(count),
+              unit > 1 ? fmt::format("a positive multiple of {}", unit) : "positive");
+    }
+    return count;
+}
+
+}  // namespace cubegroup::detail
