@@ -116,7 +116,8 @@ bool Declarations::IsAtNamespaceScope(size_t brace) const {
 
 const char* Declarations::InferKernelType(TokenRange body) const {
     static const std::set<std::string_view> kCubeWork{"MatmulSession", "MatmulImpl", "CreateCubeResGroup",
-                                                      "CrossCoreSetFlag", "asc_sync_block_arrive"};
+                                                      "asc_sync_block_arrive"};
+    static const std::set<std::string_view> kModesWithinAivs{"0", "0x0", "1", "0x1"};
     bool cubeWork = false;
     bool cubeOnly = false;
     bool testsCore = false;
@@ -133,6 +134,7 @@ const char* Declarations::InferKernelType(TokenRange body) const {
             cubeOnly = cubeOnly || (token == "MatmulSession" && tokens_[index + 3] == "true");
             cubeWork = cubeWork || kCubeWork.contains(token.text) ||
                        (token == "g_coreType" && GuardsCubeCode(tokens_, index)) ||
+                       (token == "CrossCoreSetFlag" && !kModesWithinAivs.contains(tokens_[index + 2].text)) ||
                        (token == "SyncAll" && tokens_[index + 2] == "false");
             if (seen.insert(token.text).second) {
                 for (auto [found, end] = byName_.equal_range(token.text); found != end; ++found) {

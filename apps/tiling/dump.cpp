@@ -48,6 +48,9 @@ std::string PlainText(std::string text) {
     if (mark == 2) {
         std::erase(text, '\0');
     }
+    if (text.find('\n') == std::string::npos) {
+        std::replace(text.begin(), text.end(), '\r', '\n');
+    }
     // Other spaces and commas than ASCII's, and an apostrophe in prose, must not run into the numbers.
     std::replace_if(
         text.begin(), text.end(), [](char letter) { return (letter & 0x80) != 0 || letter == '\'' || letter == '"'; },

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "cubegroup/core/builtins.h"
 #include "cubegroup/host/safe_memory.h"
 #include "cubegroup/kernel.h"
 

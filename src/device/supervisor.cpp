@@ -151,7 +151,9 @@ Snapshot Supervisor::Settle() {
 
 Report Supervisor::WithConsequences(Report report) {
     if (report.cores.size() > 1) {
-        report.notes.push_back("the same on " + ListCores({report.cores.begin() + 1, report.cores.end()}));
+        const auto later = std::find_if(report.notes.begin(), report.notes.end(),
+                                        [](const std::string& note) { return note.starts_with("later, "); });
+        report.notes.insert(later, "the same on " + ListCores({report.cores.begin() + 1, report.cores.end()}));
     }
     const Snapshot snapshot = TakeSnapshot();
     for (const std::string& line : WaitChain(control_, command_.shape, snapshot).Describe(report.cores)) {

@@ -68,7 +68,7 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/
         if (size == 0) {
             return RefuseHarmlessly("aclrtMalloc was asked for 0 bytes");
         }
-        *devPtr = AllocateDefaultGm(size);
+        *devPtr = AllocateDefaultGm(size, true);
         return ACL_SUCCESS;
     });
 }

@@ -17,8 +17,8 @@ DeviceCore& DefaultDevice() {
     return *device;
 }
 
-void* AllocateDefaultGm(size_t bytes) {
-    return DefaultDevice().Memory()->Allocate(std::max(bytes, RoundUp(bytes, kBlockBytes)));
+void* AllocateDefaultGm(size_t bytes, bool fromAcl) {
+    return DefaultDevice().Memory()->Allocate(std::max(bytes, RoundUp(bytes, kBlockBytes)), fromAcl);
 }
 
 void* NewHandle() {

@@ -13,7 +13,7 @@ namespace cubegroup::detail {
 DeviceCore& DefaultDevice();
 
 /// GM of the default Device. The size is rounded up to 32 bytes, as on the chip. Throws ResourceError.
-void* AllocateDefaultGm(size_t bytes);
+void* AllocateDefaultGm(size_t bytes, bool fromAcl = false);
 
 /// Work runs to its end as it is submitted, so a stream only keeps the first error until someone synchronises.
 class Streams {

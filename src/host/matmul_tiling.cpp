@@ -76,8 +76,9 @@ int32_t MatmulApiTilingBase::SetBType(TPosition /*pos*/, CubeFormat type, DataTy
     return 0;
 }
 
-// The accumulators are 32 bits whatever C is, so it does not change the tiling.
-int32_t MatmulApiTilingBase::SetCType(TPosition /*pos*/, CubeFormat /*type*/, DataType dataType) {
+int32_t MatmulApiTilingBase::SetCType(TPosition pos, CubeFormat /*type*/, DataType dataType) {
+    c_ = dataType;
+    cInUb_ = pos == TPosition::VECIN || pos == TPosition::VECOUT || pos == TPosition::VECCALC;
     return dataType == DataType::DT_INT4 ? Refuse("SetCType: C cannot be int4") : 0;
 }
 
@@ -126,6 +127,7 @@ int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Size, int32_t l0CSize, int
     buffers.l1 = std::min(static_cast<uint32_t>(l1Size), chipBuffers_.l1);
     buffers.l0c = std::min(static_cast<uint32_t>(l0CSize), chipBuffers_.l0c);
     buffers.biasTable = std::min(static_cast<uint32_t>(btSize), chipBuffers_.biasTable);
+    buffers.ub = std::min(static_cast<uint32_t>(ubSize), chipBuffers_.ub);
     return 0;
 }
 
@@ -145,6 +147,15 @@ AscendC::tiling::TCubeTiling MatmulApiTilingBase::Plan() const {
     }
     if (hasBias_) {
         request.target.bias = ElementTypeOf(bias_);
+    }
+    if (c_ == DataType::DT_INT32 && request.target.input != ElementType::Int8) {
+        throw cubegroup::UsageError("no tiling: only int8_t inputs give an int32_t C");
+    }
+    // A block of C must fit UB. The accumulators are 32 bits whatever C is.
+    if (cubegroup::LocalCapacities& buffers = request.target.buffers;
+        cInUb_ && buffers.ub >= 1024 && (request.base.m == 0 || request.base.n == 0)) {
+        const bool isWide = c_ == DataType::DT_FLOAT || c_ == DataType::DT_INT32;
+        buffers.l0c = std::min(buffers.l0c, buffers.ub * (isWide ? 1 : 2));
     }
     // A piece of an NZ matrix begins on a strip.
     const auto strip = static_cast<int32_t>(cubegroup::detail::kBlockBytes / SizeOf(request.target.input));

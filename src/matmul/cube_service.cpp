@@ -109,7 +109,8 @@ void PostCubeTask(const CubeTask& task, bool wait) {
     CubeMailbox& mailbox = MailboxOf(gCore.id.index);
     if (mailbox.closed.load(std::memory_order_relaxed) >= SessionStamp(gSessions)) {
         Fault(rule::kInvalidMatmul,
-              "multiplies after the scope of its REGIST_MATMUL_OBJ has ended, when the AIC no longer serves it");
+              "multiplies after the scope of its REGIST_MATMUL_OBJ has ended, when the AIC no longer serves it\n"
+              "register the object in the kernel's own body, not in a function that returns first");
     }
     const uint32_t posted = mailbox.posted.load(std::memory_order_relaxed);
     AwaitDone(mailbox, posted + 1 - static_cast<uint32_t>(mailbox.tasks.size()));

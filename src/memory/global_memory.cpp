@@ -27,9 +27,9 @@ size_t ChooseGmSize(size_t wanted) {
     return std::clamp(wanted, kSmallestGm, kLargestGm) / kSmallestGm * kSmallestGm;
 }
 
-/// The granules that map to an allocation: its own, and the one that holds the address just past its end.
+/// The granules that map to an allocation: its own, and the one that holds the address just past its slack.
 size_t GranulesFor(size_t bytes) {
-    return bytes / kGranuleBytes + 1;
+    return (bytes + kAclSlackBytes) / kGranuleBytes + 1;
 }
 
 }  // namespace
@@ -63,7 +63,7 @@ void GlobalMemory::ProtectInCore() const {
     model_->storage.ForbidWrites();
 }
 
-std::byte* GlobalMemory::Allocate(size_t bytes) {
+std::byte* GlobalMemory::Allocate(size_t bytes, bool fromAcl) {
     if (!data_.MadeByThisProcess()) {
         throw UsageError("only the process that made a Device can allocate its GM");
     }
@@ -80,7 +80,7 @@ std::byte* GlobalMemory::Allocate(size_t bytes) {
         static_cast<size_t>(static_cast<std::byte*>(block) - model_->storage.Data()) / kModelBytesPerGranule;
     // An earlier kernel's overrun may have written here since it was freed.
     data_.Discard(first * kGranuleBytes, granules * kGranuleBytes);
-    map_.sizeAt[first] = bytes;
+    map_.sizeAt[first] = bytes | (fromAcl ? GmMap::kFromAcl : 0);
     std::fill_n(map_.firstGranule + first, granules, static_cast<uint32_t>(first));
     allocatedBytes_ += bytes;
     return map_.base + first * kGranuleBytes;

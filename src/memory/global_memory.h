@@ -19,7 +19,7 @@ public:
     ~GlobalMemory();
 
     /// Zeroed memory. Throws ResourceError.
-    std::byte* Allocate(size_t bytes);
+    std::byte* Allocate(size_t bytes, bool fromAcl = false);
 
     /// Returns false if `start` is not the start of a live allocation.
     bool Free(void* start);

@@ -46,7 +46,7 @@ std::byte* CheckGm(const Region& region, Access access, const char* what) {
                                                : "not in GM");
     }
     const size_t offset = gGm.map.OffsetOf(region.start) - gGm.map.OffsetOf(allocation->start);
-    if (offset > allocation->bytes || region.Span() > allocation->bytes - offset) {
+    if (offset > allocation->UsableBytes() || region.Span() > allocation->UsableBytes() - offset) {
         FaultPastEnd(region, access, what, offset, allocation->bytes);
     }
     return allocation->start + offset;

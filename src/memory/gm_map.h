@@ -10,9 +10,15 @@ namespace cubegroup::detail {
 /// Allocations begin on multiples of this, and never touch one another.
 inline constexpr size_t kGranuleBytes = 4096;
 
+/// The vendor's aclrtMalloc adds this much to each allocation, and kernels rely on it when they round a copy up.
+inline constexpr size_t kAclSlackBytes = 32;
+
 struct Allocation {
     std::byte* start = nullptr;
     size_t bytes = 0;
+    bool fromAcl = false;  ///< It has slack, the chip would not zero it, and the host uses it only through calls.
+
+    size_t UsableBytes() const { return bytes + (fromAcl ? kAclSlackBytes : 0); }
 };
 
 /// A view of GM and its table of allocations, valid in the host and in every core. Only the host writes the table.
@@ -20,7 +26,9 @@ struct GmMap {
     std::byte* base = nullptr;
     size_t bytes = 0;
     uint32_t* firstGranule = nullptr;  ///< For each granule, its allocation's first; 0 if it has none.
-    uint64_t* sizeAt = nullptr;        ///< For an allocation's first granule, its size in bytes.
+    uint64_t* sizeAt = nullptr;        ///< For an allocation's first granule, its size in bytes, with kFromAcl.
+
+    static constexpr uint64_t kFromAcl = uint64_t{1} << 63;
 
     bool Contains(const void* address) const { return OffsetOf(address) < bytes; }
 
@@ -34,7 +42,8 @@ struct GmMap {
         if (first == 0) {
             return std::nullopt;
         }
-        return Allocation{base + size_t{first} * kGranuleBytes, sizeAt[first]};
+        return Allocation{base + size_t{first} * kGranuleBytes, sizeAt[first] & ~kFromAcl,
+                          (sizeAt[first] & kFromAcl) != 0};
     }
 };
 

@@ -19,6 +19,13 @@ int64_t Blocks(int64_t extent, int64_t block) {
     return detail::CeilDiv(extent, block);
 }
 
+/// The factor on the cost of cutting m x n into blocks. Many kernels have no code for ragged edges, so an even cut is
+/// worth almost twice the cost: enough to win for powers of two, and not enough to leave the second of two cores idle.
+double RaggedPenalty(int64_t m, int64_t n, int64_t blockM, int64_t blockN) {
+    const auto ragged = [](int64_t whole, int64_t block) { return whole % kFractal == 0 && whole % block != 0; };
+    return ragged(m, blockM) || ragged(n, blockN) ? 1.9 : 1;
+}
+
 /// The elements of A and B, for each k, that go to the cube when a piece is walked block by block. The operand along
 /// which the walk is slower stays where it is.
 int64_t CubeLoads(int64_t m, int64_t n, int64_t baseM, int64_t baseN, bool alongN) {
@@ -50,19 +57,21 @@ void SplitAmongCores(const TilingRequest& request, TCubeTiling& tiling) {
             if (others > cores) {
                 break;
             }
-            const int64_t m =
-                PieceExtents(shape.m, fixed.m, base.m, alignment.m, static_cast<int>(cores / others)).back();
-            const int64_t pieces = Blocks(shape.m, m) * others;
-            const int64_t loads = base.m > 0 && base.n > 0 ? CubeLoads(m, n, base.m, base.n, alongN) : m + n;
-            // The least work on the busiest core; then the most of K if it may be split, since that was asked for; then
-            // the least loading. Among equals, the first found splits M, which keeps a piece's rows contiguous.
-            const Cost cost{static_cast<double>(m * n) * static_cast<double>(k), k, loads, pieces, -n};
-            if (pieces <= cores && (!best || cost < *best)) {
-                best = cost;
-                tiling.usedCoreNum = static_cast<int32_t>(pieces);
-                tiling.singleCoreM = static_cast<int32_t>(m);
-                tiling.singleCoreN = static_cast<int32_t>(n);
-                tiling.singleCoreK = static_cast<int32_t>(k);
+            for (const int64_t m :
+                 PieceExtents(shape.m, fixed.m, base.m, alignment.m, static_cast<int>(cores / others))) {
+                const int64_t pieces = Blocks(shape.m, m) * others;
+                const int64_t loads = base.m > 0 && base.n > 0 ? CubeLoads(m, n, base.m, base.n, alongN) : m + n;
+                // The least work on the busiest core; then the most of K if it may be split, since that was asked for;
+                // then the least loading. Among equals it splits M, which keeps a piece's rows contiguous.
+                const double work = static_cast<double>(m * n) * static_cast<double>(k);
+                const Cost cost{work * RaggedPenalty(shape.m, shape.n, m, n), k, loads, pieces, -n};
+                if (pieces <= cores && (!best || cost < *best)) {
+                    best = cost;
+                    tiling.usedCoreNum = static_cast<int32_t>(pieces);
+                    tiling.singleCoreM = static_cast<int32_t>(m);
+                    tiling.singleCoreN = static_cast<int32_t>(n);
+                    tiling.singleCoreK = static_cast<int32_t>(k);
+                }
             }
         }
     }
@@ -91,14 +100,15 @@ void ChooseBaseBlock(const TilingRequest& request, TCubeTiling& tiling) {
 
     int64_t baseM = request.base.m > 0 ? mostM : kFractal;
     int64_t baseN = request.base.n > 0 ? mostN : kFractal;
-    std::optional<std::tuple<int64_t, int64_t, int64_t>> best;
+    std::optional<std::tuple<double, int64_t, int64_t>> best;
     for (int64_t m = baseM, leastN = baseN; m <= mostM; m += kFractal) {
         for (int64_t n = leastN; n <= mostN && m * n <= target.buffers.l0c / 4; n += kFractal) {
             const int64_t rows = Blocks(tiling.singleCoreM, m);
             const int64_t columns = Blocks(tiling.singleCoreN, n);
             // The fewest reloads of A and B; then the least padding; then the longest rows of C.
-            const std::tuple cost{rows * tiling.singleCoreN + columns * tiling.singleCoreM, rows * m * (columns * n),
-                                  -n};
+            const auto reloads = static_cast<double>(rows * tiling.singleCoreN + columns * tiling.singleCoreM);
+            const std::tuple cost{reloads * RaggedPenalty(tiling.singleCoreM, tiling.singleCoreN, m, n),
+                                  rows * m * (columns * n), -n};
             if (!best || cost < *best) {
                 best = cost;
                 baseM = m;

@@ -36,16 +36,16 @@ void CoverCount(const VectorCall& call, int64_t count, Coverage& coverage) {
 }
 
 /// Lanes that an element type does not have are ignored, as on the chip.
-void LoadMaskRegister(const MaskArgument& mask) {
+void LoadMaskRegister(const MaskArgument& mask, size_t lanes = 128) {
     CoreRegisters& registers = gCore.registers;
     if (mask.isBits || registers.maskCounts) {
         registers.maskLow = mask.low;
         registers.maskHigh = mask.high;
         return;
     }
-    if (mask.low > 128) {
-        Fault(rule::kInvalidOperand, "gives a mask of {} elements, and a repeat has at most 128",
-              static_cast<int64_t>(mask.low));
+    if (mask.low > std::min<size_t>(lanes, 128)) {
+        Fault(rule::kInvalidOperand, "gives a mask of {} elements, and a repeat has at most {}",
+              static_cast<int64_t>(mask.low), std::min<size_t>(lanes, 128));
     }
     registers.maskLow = FirstLanes(std::min<size_t>(mask.low, 64)).to_ullong();
     registers.maskHigh = (FirstLanes(mask.low) >> 64).to_ullong();
@@ -119,7 +119,7 @@ bool BeginVectorCall(const VectorCall& call, ElementType lanesOf, SourceLine at,
         registers.maskLow = registers.maskHigh = UINT64_MAX;
     } else {
         if (call.extent.form == VectorExtent::Form::Masked) {
-            LoadMaskRegister(call.extent.mask);
+            LoadMaskRegister(call.extent.mask, coverage.lanes);
         }
         registers.maskCounts ? CoverCount(call, static_cast<int64_t>(registers.maskLow), coverage)
                              : CoverRepeats(call, coverage);

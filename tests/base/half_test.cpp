@@ -34,6 +34,10 @@ void CheckEveryValue(int fractionBits) {
     CHECK(std::isnan(static_cast<float>(Narrow(NAN))));
 }
 
+static_assert(std::numeric_limits<half>::max() == 65504 && std::numeric_limits<half>::lowest() == -65504 &&
+              std::numeric_limits<half>::min() == 0x1p-14F && std::numeric_limits<half>::epsilon() == 0x1p-10F);
+static_assert(std::numeric_limits<bfloat16_t>::max() == 0x1.fep127F && std::is_trivially_copyable_v<half>);
+
 TEST_CASE("half and bfloat16_t round once, to nearest even", "[base]") {
     CheckEveryValue<half>(10);
     CheckEveryValue<bfloat16_t>(7);

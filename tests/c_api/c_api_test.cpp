@@ -25,9 +25,9 @@ std::vector<float> RawModels(float x, float y, float s, float d) {
 template <class T>
 void CallRaw(AscendC::LocalTensor<T> dst, AscendC::LocalTensor<T> src0, AscendC::LocalTensor<T> src1, int which,
              CallShape shape, T s) {
-    T* d = dst.GetPhyAddr();
-    T* a = src0.GetPhyAddr();
-    T* b = src1.GetPhyAddr();
+    T* d = reinterpret_cast<T*>(dst.GetPhyAddr());
+    T* a = reinterpret_cast<T*>(src0.GetPhyAddr());
+    T* b = reinterpret_cast<T*>(src1.GetPhyAddr());
     const uint8_t* block = shape.blockStride;
     const uint8_t* repeat = shape.repeatStride;
     asc_set_vector_mask(sizeof(T) == 2 ? shape.bits[1] : 0, shape.bits[0]);

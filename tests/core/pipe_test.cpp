@@ -20,10 +20,11 @@ void LayOutBuffers(CoreResult* results) {
     queue.EnQue(first);
     AscendC::LocalMemAllocator allocator;
     allocator.Alloc<half, 17>();
-    results[CoreOrdinal()] = {{second.GetPhyAddr() - first.GetPhyAddr(),
-                               buffer.Get<uint8_t>().GetPhyAddr() - first.GetPhyAddr(), buffer.Get<float>().GetSize(),
-                               queue.DeQue<uint8_t>().GetValue(0), queue.DeQue<uint8_t>().GetValue(0),
-                               allocator.Alloc<uint8_t>(8).GetPhyAddr() - first.GetPhyAddr(), GetTPipePtr() == &pipe}};
+    results[CoreOrdinal()] = {
+        {static_cast<int64_t>(second.GetPhyAddr() - first.GetPhyAddr()),
+         static_cast<int64_t>(buffer.Get<uint8_t>().GetPhyAddr() - first.GetPhyAddr()), buffer.Get<float>().GetSize(),
+         queue.DeQue<uint8_t>().GetValue(0), queue.DeQue<uint8_t>().GetValue(0),
+         static_cast<int64_t>(allocator.Alloc<uint8_t>(8).GetPhyAddr() - first.GetPhyAddr()), GetTPipePtr() == &pipe}};
 }
 
 TEST_CASE("local buffers are rounded to 32 bytes and laid out in order, and a queue is first in, first out", "[core]") {

@@ -35,9 +35,9 @@ TEST_CASE("each error has its code and its message, and the program exits 1 thou
     CHECK(outcome.out ==
           "fault 507015\nthen 0\nhang 507014\nblocks 100000\npointer 100000\nstub 100000\ndevice 107001\n"
           "copy 100000\nrange 100000\nfree 100000\nstream 107003\nmemory 207001\n");
-    for (const char* phrase :
-         {"dialect.asc:", "[out-of-bounds]", "49 blocks on 48 cores", "need 25 AICs", "argument 1",
-          "another number of arguments: 3", "no device 9", "leave the destination's allocation", "out of GM"}) {
+    for (const char* phrase : {"dialect.asc:", "to 65568 of a GM allocation of 65536 [out-of-bounds]",
+                               "49 blocks on 48 cores", "need 25 AICs", "argument 1", "another number of arguments: 3",
+                               "no device 9", "leave the destination's allocation", "out of GM"}) {
         CHECK_THAT(outcome.err, Says(phrase));
     }
 }

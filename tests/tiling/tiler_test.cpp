@@ -68,5 +68,16 @@ TEST_CASE("each broken rule of a tiling is named", "[tiling]") {
     CHECK_THAT(broken(&TCubeTiling::depthA1, INT32_MAX), Says("L1"));
 }
 
+TEST_CASE("powers of two are cut evenly, on any number of cores", "[tiling]") {
+    for (int cores = 1; cores <= 48; ++cores) {
+        for (const Extents shape : {Extents{1024, 1024, 256}, {512, 512, 512}, {2048, 64, 64}, {128, 4096, 32}}) {
+            const TCubeTiling tiling = PlanTiling({.shape = shape, .target = {.cores = cores}});
+            INFO(shape.m << "x" << shape.n << " on " << cores);
+            REQUIRE((shape.m % tiling.singleCoreM == 0 && shape.n % tiling.singleCoreN == 0));
+            REQUIRE((tiling.singleCoreM % tiling.baseM == 0 && tiling.singleCoreN % tiling.baseN == 0));
+        }
+    }
+}
+
 }  // namespace
 }  // namespace cubegroup::test

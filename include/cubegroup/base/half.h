@@ -6,7 +6,9 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "cubegroup/base/rounding.h"
 
@@ -37,6 +39,14 @@ public:
         }
     }
 
+    /// For a volatile one. As templates, they leave the class trivially copyable.
+    template <class = void>
+    Float16(const volatile Float16& other) : bits_(other.bits_) {}
+    template <class = void>
+    void operator=(Float16 other) volatile {  // NOLINT(misc-unconventional-assign-operator): it could not be read back
+        bits_ = other.bits_;
+    }
+
     static constexpr Float16 FromBits(uint16_t bits) { return std::bit_cast<Float16>(bits); }
     constexpr uint16_t Bits() const { return bits_; }
 
@@ -45,6 +55,11 @@ public:
     constexpr Float16& operator-=(float other) { return *this = static_cast<float>(*this) - other; }
     constexpr Float16& operator*=(float other) { return *this = static_cast<float>(*this) * other; }
     constexpr Float16& operator/=(float other) { return *this = static_cast<float>(*this) / other; }
+
+    constexpr Float16& operator++() { return *this += 1; }
+    constexpr Float16& operator--() { return *this -= 1; }
+    constexpr Float16 operator++(int) { return std::exchange(*this, static_cast<float>(*this) + 1); }
+    constexpr Float16 operator--(int) { return std::exchange(*this, static_cast<float>(*this) - 1); }
 
 private:
     template <class Number>
@@ -78,6 +93,37 @@ constexpr Float16<kBits> operator/(Float16<kBits> left, Float16<kBits> right) {
 }
 
 }  // namespace cubegroup::detail
+
+// NOLINTBEGIN(readability-identifier-naming): the standard's names
+template <int kExponentBits>
+struct std::numeric_limits<cubegroup::detail::Float16<kExponentBits>> : std::numeric_limits<float> {
+private:
+    using Value = cubegroup::detail::Float16<kExponentBits>;
+    static constexpr int kFraction = 15 - kExponentBits;
+    static constexpr int kBias = (1 << (kExponentBits - 1)) - 1;
+    static constexpr uint16_t kInfinity = (2 * kBias + 1) << kFraction;
+
+public:
+    static constexpr bool is_iec559 = kExponentBits == 5;
+    static constexpr int digits = kFraction + 1;
+    static constexpr int digits10 = kFraction * 301 / 1000;
+    static constexpr int max_digits10 = digits * 301 / 1000 + 2;
+    static constexpr int min_exponent = 2 - kBias;
+    static constexpr int max_exponent = kBias + 1;
+    static constexpr int min_exponent10 = (1 - kBias) * 301 / 1000;
+    static constexpr int max_exponent10 = max_exponent * 301 / 1000;
+
+    static constexpr Value min() { return Value::FromBits(1 << kFraction); }
+    static constexpr Value max() { return Value::FromBits(kInfinity - 1); }
+    static constexpr Value lowest() { return -max(); }
+    static constexpr Value epsilon() { return Value::FromBits((kBias - kFraction) << kFraction); }
+    static constexpr Value round_error() { return 0.5F; }
+    static constexpr Value infinity() { return Value::FromBits(kInfinity); }
+    static constexpr Value quiet_NaN() { return Value::FromBits(kInfinity | 1 << (kFraction - 1)); }
+    static constexpr Value signaling_NaN() { return Value::FromBits(kInfinity | 1); }
+    static constexpr Value denorm_min() { return Value::FromBits(1); }
+};
+// NOLINTEND(readability-identifier-naming)
 
 /// IEEE 754 binary16.
 using half = cubegroup::detail::Float16<5>;

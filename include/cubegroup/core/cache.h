@@ -48,7 +48,7 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T>& dst, cubegroup::detail::Cal
 /// The same for a local tensor.
 template <class T, CacheLine entireType, DcciDst dcciDst>
 void DataCacheCleanAndInvalid(const LocalTensor<T>& dst, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CleanCache(dst.GetPhyAddr(),
+    cubegroup::detail::CleanCache(dst.Span().Data(),
                                   entireType == CacheLine::ENTIRE_DATA_CACHE && dcciDst != DcciDst::CACHELINE_UB, at);
 }
 

@@ -48,6 +48,10 @@ struct DataCopyExtParams {
 /// Elements to put before and after each row, at most 32 bytes on a side. Without `isPad` their value is unspecified.
 template <class T>
 struct DataCopyPadExtParams {
+    constexpr DataCopyPadExtParams() = default;
+    constexpr DataCopyPadExtParams(bool pad, uint8_t left, uint8_t right, T value)
+        : isPad(pad), leftPadding(left), rightPadding(right), paddingValue(value) {}
+
     bool isPad = false;
     uint8_t leftPadding = 0;
     uint8_t rightPadding = 0;

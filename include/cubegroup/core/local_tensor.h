@@ -59,27 +59,41 @@ public:
     }
 
     /// Scalar access.
-    [[gnu::always_inline]] T GetValue(uint32_t index) const { return GetPhyAddr()[index]; }
+    [[gnu::always_inline]] T GetValue(uint32_t index) const { return Elements()[index]; }
     template <class Value>
     [[gnu::always_inline]] void SetValue(uint32_t index, Value value) const {
-        GetPhyAddr()[index] = static_cast<T>(value);
+        Elements()[index] = static_cast<T>(value);
     }
-    [[gnu::always_inline]] __ubuf__ T& operator()(uint32_t index) const { return GetPhyAddr()[index]; }
+    [[gnu::always_inline]] __ubuf__ T& operator()(uint32_t index) const { return Elements()[index]; }
 
-    /// The address of an element.
+    /// The address of an element: a number as on the chip, or a pointer as in the vendor's CPU build.
+#ifdef ASCENDC_CPU_DEBUG
     [[gnu::always_inline]] __ubuf__ T* GetPhyAddr(uint32_t offset = 0) const {
-        return reinterpret_cast<T*>(span_.Data()) + offset;
+        return Elements() + offset;
     }
+#else
+    [[gnu::always_inline]] uint64_t GetPhyAddr(uint32_t offset = 0) const {
+        return reinterpret_cast<uint64_t>(Elements() + offset);
+    }
+#endif
 
     /// The number of elements. Bounds are the buffer's, whatever the size.
-    uint32_t GetSize() const { return size_; }
-    void SetSize(uint32_t size) { size_ = size; }
+    uint32_t GetSize() const {
+        return size_;
+    }
+    void SetSize(uint32_t size) {
+        size_ = size;
+    }
 
     /// The size in bytes.
-    uint32_t GetLength() const { return static_cast<uint32_t>(size_ * sizeof(T)); }
+    uint32_t GetLength() const {
+        return static_cast<uint32_t>(size_ * sizeof(T));
+    }
 
     /// The TPosition, as a number.
-    int32_t GetPosition() const { return static_cast<int32_t>(span_.position); }
+    int32_t GetPosition() const {
+        return static_cast<int32_t>(span_.position);
+    }
 
     /// The same bytes as elements of another type.
     template <class U>
@@ -88,6 +102,10 @@ public:
     }
 
 private:
+    [[gnu::always_inline]] T* Elements() const {
+        return reinterpret_cast<T*>(span_.buffer + span_.offset);
+    }
+
     cubegroup::detail::LocalSpan span_;
     uint32_t size_ = 0;
 };

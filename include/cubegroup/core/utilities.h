@@ -20,32 +20,40 @@ inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr int32_t MAX_REPEAT_TIMES = 255;
 inline constexpr int32_t BLOCK_CUBE = 16;
 
+/// The elements of 8, 16 and 32 bits in a block and in a repeat.
+inline constexpr int32_t B8_DATA_NUM_PER_BLOCK = 32;
+inline constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16;
+inline constexpr int32_t B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
+inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
+
 /// The sizes of the local stores, for `__NPU_ARCH__`.
 constexpr uint32_t TOTAL_UB_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).ub;
 constexpr uint32_t TOTAL_L1_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).l1;
 constexpr uint32_t TOTAL_L0C_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).l0c;
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = CUBEGROUP_ARCH == cubegroup::Arch::Ascend910B ? 184 * 1024 : TOTAL_UB_SIZE;
 
-/// `a / b`, rounded up. The three are names for one function.
-template <class T, class U>
-constexpr auto DivCeil(T a, U b) {
+/// `a / b`, rounded up. The three are names for one function. The empty pack makes a user's own template of the
+/// same name the better match.
+template <class T, class U, class... None>
+constexpr auto DivCeil(T a, U b, None... /*none*/) {
     using Common = decltype(a + b);
     return static_cast<Common>(b) == 0 ? Common{}
                                        : (static_cast<Common>(a) + static_cast<Common>(b) - 1) / static_cast<Common>(b);
 }
-template <class T, class U>
+template <class T, class U, class... None>
 requires std::is_integral_v<decltype(T{} + U{})>
-constexpr auto Ceil(T a, U b) {
+constexpr auto Ceil(T a, U b, None... /*none*/) {
     return DivCeil(a, b);
 }
-template <class T, class U>
-constexpr auto CeilDivision(T a, U b) {
+template <class T, class U, class... None>
+constexpr auto CeilDivision(T a, U b, None... /*none*/) {
     return DivCeil(a, b);
 }
 
 /// `a`, rounded up to a multiple of `b`.
-template <class T, class U>
-constexpr auto AlignUp(T a, U b) {
+template <class T, class U, class... None>
+constexpr auto AlignUp(T a, U b, None... /*none*/) {
     return DivCeil(a, b) * static_cast<decltype(a + b)>(b);
 }
 
@@ -74,6 +82,10 @@ template <bool condition, class IfTrue, class IfFalse>
 using Conditional = std::conditional<condition, IfTrue, IfFalse>;
 template <class T>
 using PrimT = T;
+template <class T, class... Allowed>
+constexpr bool SupportType() {
+    return (std::is_same_v<T, Allowed> || ...);
+}
 
 namespace Std {
 

@@ -85,7 +85,8 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent);
 
-/// Memory. GM is zero here, which the chip does not promise. The addresses decide a copy's direction, not its `kind`.
+/// Memory. As on the chip, aclrtMalloc rounds up to 32 bytes and adds 32. GM is zero here, which the chip does not
+/// promise. The addresses decide a copy's direction, not its `kind`.
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* devPtr);
 aclError aclrtMallocHost(void** hostPtr, size_t size);

@@ -91,7 +91,7 @@ public:
     /// A fixed base block; -1 leaves an extent to the tiler. M and N are multiples of 16.
     int32_t SetFixSplit(int32_t baseMIn = -1, int32_t baseNIn = -1, int32_t baseKIn = -1);
 
-    /// The bytes of each store that the matmul may use; -1 for all. It uses no UB here.
+    /// The bytes of each store that the matmul may use; -1 for all. UB holds only a block of C.
     int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t btSize = -1);
 
     int32_t SetTraverse(MatrixTraverse traverse);
@@ -122,8 +122,10 @@ private:
     int32_t originalKb_ = 0;
     DataType a_ = DataType::DT_FLOAT16;
     DataType b_ = DataType::DT_FLOAT16;
+    DataType c_ = DataType::DT_FLOAT;
     DataType bias_ = DataType::DT_FLOAT;
     bool hasBias_ = false;
+    bool cInUb_ = false;
     bool nzA_ = false;
     bool nzB_ = false;
     AscendC::tiling::TCubeTiling planned_;

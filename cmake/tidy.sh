@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# usage: tidy.sh BUILD_FOLDER SOURCE. Runs clang-tidy on one source. One in the vendor's dialect is translated first.
+set -euo pipefail
+build=$1
+source=$2
+tidy=(clang-tidy --quiet --config-file="$(dirname "$0")/../.clang-tidy")
+
+if [[ $source != *.asc && $source != */op_kernel/* ]]; then
+    exec "${tidy[@]}" -p "$build" "$source"
+fi
+translated=$build/tidy/$(basename "$source").cpp
+mkdir -p "$build/tidy"
+# -C keeps the NOLINT comments.
+"$build/bin/cubegroup-c++" --compiler clang++ -I"$build/apps/examples/example-matmul_aot-aot" -E -C "$source" >"$translated"
+exec "${tidy[@]}" "$translated" -- -std=c++20 -w

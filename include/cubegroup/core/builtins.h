@@ -1,0 +1,49 @@
+// What the vendor's compiler knows without a header. Only kernel_operator.h brings these short global names in.
+#pragma once
+
+#include "cubegroup/core/identity.h"
+
+#ifndef __forceinline__
+#define __forceinline__ inline __attribute__((always_inline))
+#endif
+
+/// Each core is a process, so every variable is its own.
+#define __BLOCK_LOCAL__
+
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+
+/// The block's own index, which an AIC and its AIVs share, and its kin.
+inline int64_t get_block_idx() {
+    return AscendC::GetBlockIdx() / AscendC::GetTaskRatio();
+}
+inline int64_t get_block_num() {
+    return AscendC::GetBlockNum();
+}
+inline int64_t get_subblockid() {
+    return AscendC::GetSubBlockIdx();
+}
+inline int64_t get_subblockdim() {
+    return AscendC::GetSubBlockNum();
+}
+
+/// The empty pack makes std::min, or a user's own, the better match.
+template <class T, class U, class... None>
+constexpr std::common_type_t<T, U> min(T a, U b, None... /*none*/) requires(sizeof...(None) == 0) {
+    using Common = std::common_type_t<T, U>;
+    return static_cast<Common>(b) < static_cast<Common>(a) ? static_cast<Common>(b) : static_cast<Common>(a);
+}
+template <class T, class U, class... None>
+constexpr std::common_type_t<T, U> max(T a, U b, None... /*none*/) requires(sizeof...(None) == 0) {
+    using Common = std::common_type_t<T, U>;
+    return static_cast<Common>(a) < static_cast<Common>(b) ? static_cast<Common>(b) : static_cast<Common>(a);
+}
+
+// Functions, so that the attributes of the same names still work.
+constexpr bool likely(bool condition) {
+    return condition;
+}
+constexpr bool unlikely(bool condition) {
+    return condition;
+}
+
+// NOLINTEND(readability-identifier-naming)
