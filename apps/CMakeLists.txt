@@ -30,6 +30,7 @@ target_link_libraries(cubegroup-launch PRIVATE cubegroup_job CLI11::CLI11 nlohma
 cubegroup_own_program(cubegroup-c++)
 cubegroup_add_folders(cubegroup-c++ cxx)
 target_link_libraries(cubegroup-c++ PRIVATE cubegroup_rewrite)
+add_dependencies(cubegroup-c++ cubegroup_checked)
 add_executable(cubegroup::cubegroup-c++ ALIAS cubegroup-c++)
 
 cubegroup_own_program(cubegroup-tiling)

@@ -11,6 +11,14 @@ endforeach()
 cubegroup_aot_registry(cubegroup-bench HEADER thousand_tilings.h SHAPES ${shapes})
 set_source_files_properties(dispatch_suite.cpp PROPERTIES COMPILE_OPTIONS -g0)
 
+cubegroup_own_program(cubegroup-bench-plain checked/matmul_probe.cpp)
+add_dependencies(cubegroup-bench cubegroup-bench-plain)
+if(NOT CUBEGROUP_SANITIZE)
+    cubegroup_own_program(cubegroup-bench-checked checked/matmul_probe.cpp)
+    target_link_libraries(cubegroup-bench-checked PRIVATE cubegroup::checked)
+    add_dependencies(cubegroup-bench cubegroup-bench-checked)
+endif()
+
 # Peers are optional, and the benchmark names those that it lacks.
 function(cubegroup_bench_peer name header)
     find_path(CUBEGROUP_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES openblas)

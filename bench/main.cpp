@@ -95,6 +95,7 @@ int Bench(const std::vector<std::string>& arguments) {
         RunLaunchSuite(session);
         RunDispatchSuite(session);
         RunMatmulSuite(session);
+        RunCheckedSuite(session);
     }
     if (comparisons.empty()) {
         throw UsageError(fmt::format("no comparison has '{}' in its title", only));

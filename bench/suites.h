@@ -12,5 +12,6 @@ void RunQueueSuite(Session& session);
 void RunMatmulSuite(Session& session);
 void RunLaunchSuite(Session& session);
 void RunDispatchSuite(Session& session);
+void RunCheckedSuite(Session& session);
 
 }  // namespace cubegroup::bench

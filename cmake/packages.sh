@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 
 build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev catch2)
-test_packages=(git pkg-config make)
+test_packages=(clang git pkg-config make)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 sanitize_packages=(clang libclang-rt-dev)
 bench_packages=(libopenblas-dev libdnnl-dev libxsmm-dev)

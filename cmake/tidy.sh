@@ -10,6 +10,7 @@ if [[ $source != *.asc && $source != */op_kernel/* ]]; then
 fi
 translated=$build/tidy/$(basename "$source").cpp
 mkdir -p "$build/tidy"
-# -C keeps the NOLINT comments.
-"$build/bin/cubegroup-c++" --compiler clang++ -I"$build/apps/examples/example-matmul_aot-aot" -E -C "$source" >"$translated"
+# -C keeps the NOLINT comments. A line marker may enter or leave a file only in preprocessed input, which clang-tidy refuses.
+"$build/bin/cubegroup-c++" --compiler clang++ -I"$build/apps/examples/example-matmul_aot-aot" -E -C "$source" |
+    sed -E 's/^(# [0-9]+ ".*") [12]/\1/' >"$translated"
 exec "${tidy[@]}" "$translated" -- -std=c++20 -w

@@ -1,5 +1,6 @@
 find_package(Catch2 REQUIRED)
 
+set(catch $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
 set(parts apps base c_api core device group host matmul memory operator rewrite sync tiling vector)
 
 # One program holds every test. Reports are checked against the tests' own lines, which -g1 is enough for.
@@ -7,9 +8,9 @@ cubegroup_own_program(cubegroup-tests)
 cubegroup_add_folders(cubegroup-tests support ${parts})
 target_include_directories(cubegroup-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(cubegroup-tests PRIVATE -O1 -g1 -ffp-contract=off)
-target_link_libraries(cubegroup-tests PRIVATE cubegroup_job cubegroup_rewrite nlohmann_json::nlohmann_json rt
-                      $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
-set_source_files_properties(device/crash_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-g")
+target_link_libraries(cubegroup-tests PRIVATE cubegroup_job cubegroup_rewrite nlohmann_json::nlohmann_json rt ${catch})
+set_source_files_properties(device/crash_test.cpp PROPERTIES
+                            COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,cubegroup-tests>:-O2>;-g")
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
 
 cubegroup_own_program(cubegroup-test-host programs/host_scenarios.cpp)
@@ -24,9 +25,32 @@ cubegroup_own_target(cubegroup-test-dialect)
 cubegroup_add_executable(cubegroup-test-operator programs/operator_mistakes.asc)
 cubegroup_own_target(cubegroup-test-operator)
 
+# The tests build this one themselves, with each compiler. It is here for the warnings and for clang-tidy.
+cubegroup_add_executable(cubegroup-test-accesses programs/checked_accesses.asc)
+cubegroup_own_target(cubegroup-test-accesses)
+
 add_library(cubegroup-test-plugin MODULE programs/plugin.cpp programs/compile_errors.cpp)
 cubegroup_own_target(cubegroup-test-plugin)
 target_link_libraries(cubegroup-test-plugin PRIVATE cubegroup)
+
+# The rules of checked mode, and the other parts' kernels once more under them. Its hooks have ASan's names, so the
+# sanitized build has this program only for clang-tidy.
+cubegroup_own_program(cubegroup-checked-tests)
+cubegroup_add_folders(cubegroup-checked-tests check)
+target_include_directories(cubegroup-checked-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(cubegroup-checked-tests PRIVATE -ffp-contract=off)
+target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup_internal rt ${catch})
+if(CUBEGROUP_SANITIZE)
+    set_target_properties(cubegroup-checked-tests PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+    set(kernel_parts c_api core group matmul memory sync tiling vector)
+    cubegroup_add_folders(cubegroup-checked-tests support ${kernel_parts})
+    target_sources(cubegroup-checked-tests PRIVATE device/crash_test.cpp device/deadlock_test.cpp device/device_test.cpp)
+    target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup::checked)
+    foreach(tag check device ${kernel_parts})
+        add_test(NAME checked.${tag} COMMAND cubegroup-checked-tests "[${tag}]~[plain]~[aot]~[long]" --warn NoAssertions)
+    endforeach()
+endif()
 
 set(sanitized $<BOOL:${CUBEGROUP_SANITIZE}>)
 foreach(tag ${parts} examples)

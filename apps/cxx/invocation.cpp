@@ -55,6 +55,10 @@ public:
             result_.inputs.push_back({option, forcedSource_ || HasSourceSuffix(option)});
         } else if (option.starts_with("--compiler")) {
             result_.compiler = {valueAfter("--compiler")};
+        } else if (option == "--check" || option == "--advise") {
+            result_.checked = true;
+            result_.preprocessorOptions = result_.preprocessorOptions + Command{"-DCUBEGROUP_CHECKED"} +
+                                          (option == "--advise" ? Command{"-DCUBEGROUP_ADVISE"} : Command{});
         } else if (option.starts_with("--op-host")) {
             result_.opHosts.push_back(valueAfter("--op-host"));
         } else if (option.starts_with("--npu-arch")) {
@@ -75,6 +79,9 @@ public:
             return std::any_of(result_.options.begin(), result_.options.end(),
                                [start](const std::string& option) { return option.starts_with(start); });
         };
+        if (result_.checked && given("-fsanitize=")) {
+            throw UsageError("--check uses the sanitizers' hooks for itself, so it cannot go with -fsanitize");
+        }
         // The user's own come later, and so win.
         Command defaults{"-std=gnu++20", "-fno-finite-loops", "-fno-strict-aliasing", "-Wno-narrowing"};
         defaults = defaults + (given("-O") ? Command{} : Command{"-O2"}) + (given("-g") ? Command{} : Command{"-g1"});

@@ -20,6 +20,7 @@ struct Invocation {
 
     Command compiler = HostCompiler();
     Goal goal = Goal::Link;
+    bool checked = false;
     std::optional<std::string> output;
     std::vector<Input> inputs;  ///< With the linker's options and -c or -S.
     Command options;            ///< For every step.

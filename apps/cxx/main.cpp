@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "common/exit_status.h"
+#include "cxx/checked_options.h"
 #include "cxx/operator_kernel.h"
 
 namespace cubegroup::apps {
@@ -11,7 +12,9 @@ constexpr const char* kUsage = R"(Compiles Ascend C for this host, and links it 
 usage: cubegroup-c++ [options] FILE... [-o PROGRAM]
 
   FILE               .asc or .cpp sources, objects and libraries
-  --npu-arch=ARCH    dav-2201 (the default) or dav-3510
+    --check            a checked build, with the chip's data cache and constraints; give it to every step
+  --advise           the same, with advice on the chip's speed
+  --npu-arch=ARCH     dav-2201 (the default) or dav-3510
   --compiler PATH    the C++ compiler; else CUBEGROUP_CXX, CXX or c++
   --op-host FILE     the operator's host file, if it is neither among the sources nor in ../op_host
   -E                 prints the C++ that the compiler is given
@@ -53,8 +56,9 @@ void Build(const Invocation& invocation) {
     if (invocation.goal == Invocation::Goal::Preprocess) {
         invocation.output ? WriteWholeFile(*invocation.output, preprocessed) : fmt::print("{}", preprocessed);
     } else if (hasWork) {
+        const Command libraries = (invocation.checked ? CheckedLinkOptions() : Command{}) + LinkOptions();
         RunStep(translator.Compiler() + last + (invocation.output ? Command{"-o", *invocation.output} : Command{}) +
-                (invocation.goal == Invocation::Goal::Link ? LinkOptions() : Command{}));
+                (invocation.goal == Invocation::Goal::Link ? libraries : Command{}));
     }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "cxx/checked_options.h"
 #include "rewrite/rewrite.h"
 
 namespace cubegroup::apps {
@@ -50,7 +51,8 @@ Command Translator::Compiler() const {
     // Clang gives these for what was once inside a macro.
     const Command quiet{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-extra-semi", "-Wno-gnu-line-marker",
                         "-Wno-unknown-warning-option"};
-    return invocation_.compiler + invocation_.options + (isClang_ ? quiet : Command{});
+    return invocation_.compiler + invocation_.options + (isClang_ ? quiet : Command{}) +
+           (invocation_.checked ? CheckedCompileOptions(isClang_) : Command{});
 }
 
 // The stub headers that a source wants are learnt from the compiler's complaints, which sees through macros.

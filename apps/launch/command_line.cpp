@@ -35,6 +35,10 @@ void AddRunOptions(CLI::App& app, CommandLine& command) {
         ->check(Seconds());
     add("--stop-core", "CUBEGROUP_STOP_CORE", "CORE", "Stop a core, such as aiv7, before its first kernel, for gdb")
         ->each([](const std::string& core) { ParseCoreId(core); });
+    add("--sarif", "CUBEGROUP_SARIF", "FILE", "Also write the reports as SARIF");
+    add("--disable-rules", "CUBEGROUP_DISABLE_RULES", "NAME,...", "Turn rules of a checked program off");
+    addFlag("--fatal-warnings", "CUBEGROUP_FATAL_WARNINGS", "1", "Make a checked program's warnings errors");
+    addFlag("--advise", "CUBEGROUP_ADVISE", "1", "Have a checked program advise on the chip's speed");
     addFlag("--explain-aot", "CUBEGROUP_EXPLAIN_AOT", "1", "Say why a tiling matches no AOT holder");
     addFlag("--no-pin", "CUBEGROUP_PIN", "0", "Never pin cores to CPUs");
 }

@@ -21,7 +21,7 @@ auto WithWord(std::byte* address, size_t bytes, Visitor visit) {
 void CleanCache(const void* address, bool entire, SourceLine at) {
     Enter(at);
     if (entire || address != nullptr) {
-        NoteClean(entire ? nullptr : address);
+        Observe([=](MemoryObserver& observer) { observer.Clean(entire ? nullptr : address); });
     }
     std::atomic_thread_fence(std::memory_order_seq_cst);
     NotePoll(address);
@@ -30,8 +30,10 @@ void CleanCache(const void* address, bool entire, SourceLine at) {
 uint64_t ReadPastCache(const void* address, size_t bytes, SourceLine at) {
     Enter(at);
     NotePoll(address);
-    return WithWord(AccessGm({address, bytes}, Access::Read, "an integer"), bytes,
-                    [](auto* word) -> uint64_t { return __atomic_load_n(word, __ATOMIC_ACQUIRE); });
+    const uint64_t value = WithWord(AccessGm({address, bytes}, Access::Read, "an integer"), bytes,
+                                    [](auto* word) -> uint64_t { return __atomic_load_n(word, __ATOMIC_ACQUIRE); });
+    Observe([=](MemoryObserver& observer) { observer.AfterRead({address, bytes}); });
+    return value;
 }
 
 void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at) {
@@ -43,6 +45,7 @@ void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at) 
 
 void DropCache(SourceLine at) {
     FenceMemory(at);
+    Observe([](MemoryObserver& observer) { observer.DropCache(); });
     NotePoll(nullptr);
 }
 

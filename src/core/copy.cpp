@@ -2,25 +2,32 @@
 
 #include <algorithm>
 
+#include "core/copy_checks.h"
 #include "core/current_core.h"
 #include "core/tensor_access.h"
 #include "memory/atomic_update.h"
-#include "report/core_record.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
+
+constexpr uint64_t kMostRows = 4095;
 
 bool IsInUb(const TensorRef& tensor) {
     return tensor.isLocal && StoreFor(tensor.local.position).hardware == AscendC::Hardware::UB;
 }
 
-/// False if the copy is not for this kind of core.
-bool BeginCopy(const TensorRef& target, const TensorRef& source, SourceLine at) {
+/// False if the copy is not for this kind of core. It moves `rows` of `rowBytes`.
+bool BeginCopy(const TensorRef& target, const TensorRef& source, size_t rows, size_t rowBytes, SourceLine at) {
     Enter(at);
     if (gCore.IsAic() && (IsInUb(target) || IsInUb(source))) {
         return false;
     }
     NoteProgress();
+    if (gGm.observer != nullptr && rows * rowBytes > 0) {
+        CheckCopyField("block count", rows, kMostRows);
+        CheckCopyEnds(target, source, rows * rowBytes);
+    }
     return true;
 }
 
@@ -47,6 +54,9 @@ std::byte* MoveRows(const CopyEnd& to, const CopyEnd& from, size_t rows, size_t 
             UpdateAtomically(target + row * to.pitch, source + row * from.pitch, rowBytes, registers.atomicType,
                              atomic);
         }
+    }
+    if (gGm.observer != nullptr && !from.tensor.isLocal && rows * rowBytes > 0) {
+        gGm.observer->AfterRead({KernelsAddress(source), rowBytes, rows, from.pitch});
     }
     return target;
 }
@@ -89,17 +99,24 @@ void CopyPaddedIn(const TensorRef& target, const TensorRef& source, const Ascend
 }  // namespace
 
 void CopyBlocks(const TensorRef& target, const TensorRef& source, const CopyRows& rows, SourceLine at) {
-    if (BeginCopy(target, source, at)) {
+    if (BeginCopy(target, source, rows.rows, rows.rowBytes, at)) {
         const size_t bytes = rows.rowBytes / kBlockBytes * kBlockBytes;
+        if (bytes != rows.rowBytes) {
+            Flag(CheckedRule::Misaligned,
+                 "calls DataCopy for {} bytes, which round down to {}\nit moves whole blocks of 32 bytes; use "
+                 "DataCopyPad",
+                 rows.rowBytes, bytes);
+        }
         MoveRows({target, bytes + rows.targetGap}, {source, bytes + rows.sourceGap}, rows.rows, bytes);
     }
 }
 
 void CopyPadded(const TensorRef& target, const TensorRef& source, const AscendC::DataCopyExtParams& rows,
                 const CopyPadding& padding, SourceLine at) {
-    if (!BeginCopy(target, source, at) || rows.blockLen == 0) {
+    if (!BeginCopy(target, source, rows.blockCount, rows.blockLen, at) || rows.blockLen == 0) {
         return;
     }
+    CheckCopyField("length", rows.blockLen, (1 << 21) - 1);
     if (target.isLocal) {
         CopyPaddedIn(target, source, rows, padding);
     } else {
@@ -111,10 +128,12 @@ void CopyPadded(const TensorRef& target, const TensorRef& source, const AscendC:
 
 void CopyToNz(const TensorRef& target, const TensorRef& source, const AscendC::Nd2NzParams& params, size_t elementBytes,
               SourceLine at) {
-    if (!BeginCopy(target, source, at)) {
+    const size_t rowBytes = params.dValue * elementBytes;
+    if (!BeginCopy(target, source, params.ndNum, params.nValue * rowBytes, at)) {
         return;
     }
-    const size_t rowBytes = params.dValue * elementBytes;
+    CheckCopyField("row count or destination stride",
+                   std::max({params.nValue, params.dstNzC0Stride, params.dstNzNStride}), 16384);
     const size_t pitch = params.dstNzNStride * kBlockBytes;
     for (size_t matrix = 0; matrix < params.ndNum; ++matrix) {
         for (size_t column = 0; column < rowBytes; column += kBlockBytes) {
@@ -135,7 +154,7 @@ void CopyToNz(const TensorRef& target, const TensorRef& source, const AscendC::N
 
 void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC::Nz2NdParamsFull& params,
                 size_t elementBytes, SourceLine at) {
-    if (!BeginCopy(target, source, at)) {
+    if (!BeginCopy(target, source, params.ndNum, size_t{params.nValue} * params.dValue * elementBytes, at)) {
         return;
     }
     constexpr size_t kStrip = kFractalRows;

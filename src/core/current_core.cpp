@@ -23,6 +23,7 @@ void BeginBlock(int block) {
     gCore.hasGroups = false;
     gCore.registers = {};
     gCore.hasMatmulSessions = false;
+    gCore.hasMatmulClients = false;
     gCurrentPipe = nullptr;
 }
 

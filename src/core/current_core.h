@@ -64,6 +64,7 @@ struct CurrentCore {
     // What the current kernel has used.
     bool hasGroups = false;
     bool hasMatmulSessions = false;
+    bool hasMatmulClients = false;  ///< Sessions in which AIVs ask their AIC.
 
     bool IsAic() const { return id.kind == CoreKind::Aic; }
 };

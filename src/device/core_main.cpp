@@ -68,12 +68,15 @@ void StopForDebugger() {
 }  // namespace
 
 void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
-             std::byte* localStores) {
+             std::byte* localStores, CheckData* checks) {
     prctl(PR_SET_NAME, ProcessName(core).c_str());
     AttachToDevice(core, settings, control, memory, localStores);
     CloseInheritedConnections();
     WriteWholeLines(control.output);
     InstallCrashHandlers();
+    if (checks != nullptr) {
+        AttachChecker(*checks, settings.checks, __builtin_frame_address(0));
+    }
 
     CoreChannel& channel = control.Channel(gCore.slot);
     for (uint32_t received = 0;; ++received) {
@@ -85,6 +88,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
         gCore.deviceWorkspace = command.systemWorkspace;
         gRecord->at = {};
         gRecord->counters = {};
+        Observe([](MemoryObserver& observer) { observer.BeginLaunch(); });
         channel.begunLaunch.store(command.launch, std::memory_order_release);
         if (received == 0 && settings.stopCore == core) {
             StopForDebugger();
@@ -95,6 +99,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
         do {
             BeginBlock(block);
             command.entry(control.closure.data());
+            Observe([](MemoryObserver& observer) { observer.EndBlock(); });
             EndPipeFlags();
             NoteProgress();
             block += shape.aics + shape.aivs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/checker.h"
 #include "device/control_block.h"
 #include "device/settings.h"
 #include "memory/global_memory.h"
@@ -8,6 +9,6 @@ namespace cubegroup::detail {
 
 /// The whole life of a core's process, from the fork until the host kills it.
 [[noreturn]] void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
-                          std::byte* localStores);
+                          std::byte* localStores, CheckData* checks);
 
 }  // namespace cubegroup::detail

@@ -16,8 +16,9 @@ CorePool::CorePool(const Settings& settings, size_t gmBytes)
     : settings_(settings),
       control_("cubegroup-control", sizeof(ControlBlock)),
       localStores_("cubegroup-local-stores", static_cast<size_t>(settings.aics + settings.aivs) * kLocalStoresBytes),
+      checks_(settings.checked ? std::make_unique<SharedMapping>("cubegroup-checks", sizeof(CheckData)) : nullptr),
       forker_(std::make_unique<Forker>()),
-      memory_(std::make_shared<GlobalMemory>(gmBytes)) {
+      memory_(std::make_shared<GlobalMemory>(gmBytes, settings.checked)) {
     Control().placement.Initialise(settings.pin);
 }
 
@@ -60,7 +61,7 @@ void CorePool::Start(int slot) {
     const CoreId core = CoreAt(slot);
     const int ordinal = core.kind == CoreKind::Aic ? core.index : settings_.aics + core.index;
     std::byte* stores = localStores_.Data() + static_cast<size_t>(ordinal) * kLocalStoresBytes;
-    pid = forker_->Fork([&] { RunCore(core, settings_, control, *memory_, stores); });
+    pid = forker_->Fork([&] { RunCore(core, settings_, control, *memory_, stores, Checks()); });
 }
 
 void CorePool::Send(int slot, const LaunchCommand& command) {
@@ -95,6 +96,9 @@ void CorePool::Reset() {
     const cpu_set_t allowed = Control().placement.allowed;
     const int cpuCount = Control().placement.cpuCount;
     control_.Discard(0, control_.Size());
+    if (checks_) {
+        checks_->Discard(0, checks_->Size());
+    }
     Control().placement.allowed = allowed;
     Control().placement.cpuCount = cpuCount;
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <memory>
 
+#include "check/checker.h"
 #include "device/control_block.h"
 #include "device/settings.h"
 #include "ipc/process.h"
@@ -19,6 +20,8 @@ public:
     CorePool(const Settings& settings, size_t gmBytes);
     ~CorePool();
 
+    /// Null in a plain build.
+    CheckData* Checks() const { return checks_ ? reinterpret_cast<CheckData*>(checks_->Data()) : nullptr; }
     ControlBlock& Control() const { return *reinterpret_cast<ControlBlock*>(control_.Data()); }
     const std::shared_ptr<GlobalMemory>& Memory() const { return memory_; }
     bool MadeByThisProcess() const { return control_.MadeByThisProcess(); }
@@ -50,6 +53,7 @@ private:
     const Settings& settings_;
     SharedMapping control_;
     SharedMapping localStores_;
+    std::unique_ptr<SharedMapping> checks_;
     std::unique_ptr<Forker> forker_;
     std::shared_ptr<GlobalMemory> memory_;  ///< Last, as it takes what address space the others leave.
     std::array<pid_t, kCoreSlots> pids_{};

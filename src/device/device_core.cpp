@@ -4,10 +4,12 @@
 #include <cstring>
 #include <exception>
 
+#include "base/build_mode.h"
 #include "base/names.h"
 #include "cubegroup/core/kernel_type.h"
 #include "device/supervisor.h"
 #include "ipc/line_output.h"
+#include "report/sarif.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -44,7 +46,24 @@ DeviceCore::DeviceCore(const DeviceOptions& options)
       waiter_(pool_.Control().waits, kHostSlot),
       // A small GM cannot spare the room, and nothing here uses it.
       systemWorkspace_(reinterpret_cast<uint8_t*>(
-          Memory()->Allocate(Memory()->Map().bytes / 8 >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0))) {}
+          Memory()->Allocate(Memory()->Map().bytes / 8 >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0))) {
+    if (!settings_.sarifFile.empty()) {
+        AddToSarif(settings_.sarifFile, {});  // So that a clean run leaves a file too, and a bad path is found at once.
+    }
+}
+
+void DeviceCore::Announce(const std::vector<Report>& warnings) {
+    std::vector<Report> fresh;
+    for (const Report& report : warnings) {
+        if (announced_.emplace(report.rule, report.location.file, report.location.line).second) {
+            fresh.push_back(report);
+            std::fputs(settings_.printReports ? (ToString(report) + "\n").c_str() : "", stderr);
+        }
+    }
+    if (!fresh.empty() && !settings_.sarifFile.empty()) {
+        AddToSarif(settings_.sarifFile, fresh);
+    }
+}
 
 void DeviceCore::EndIdleCores() {
     if (const std::unique_lock lock(launching_, std::try_to_lock); lock && MadeByThisProcess()) {
@@ -77,16 +96,27 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     std::memcpy(control.closure.data(), call.closure, call.closureBytes);
     control.placement.lifted.store(false, std::memory_order_relaxed);
     control.coresRunning.store(static_cast<uint32_t>(slots_.size()), std::memory_order_relaxed);
+    if (CheckData* checks = pool_.Checks()) {
+        new (&checks->history.used) HistoryData::Used{};
+    }
     const LaunchCommand command{++launches_, shape, call.entry, systemWorkspace_};
     for (const int slot : slots_) {
         pool_.Send(slot, command);
     }
-    return Supervisor(settings_, pool_, waiter_, command, slots_).Watch();
+    std::optional<Report> failure = Supervisor(settings_, pool_, waiter_, command, slots_).Watch();
+    if (failure && settings_.checked) {
+        return CauseOf(*failure, pool_.Checks()->findings, launches_).value_or(*failure);
+    }
+    return settings_.checks.Has(CheckedRule::FlagUnpaired) ? FindUnpairedFlag(control.sync, shape, launches_) : failure;
 }
 
 LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shape) {
     if (!MadeByThisProcess()) {
         throw UsageError("only the process that made a Device can launch on it");
+    }
+    if (gBuild.checked && (gBuild.plain || !settings_.checked)) {
+        throw UsageError(
+            "this program mixes checked and plain files; build all that use cubegroup with --check, or none");
     }
     CheckPointers(call);
     const std::lock_guard lock(launching_);
@@ -97,15 +127,24 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
         pool_.Reset();
         throw;
     }
+    LaunchSummary summary;
+    if (settings_.checked) {
+        summary.warnings = FoldFindings(pool_.Checks()->findings, slots_, launches_);
+    }
     if (report) {
         pool_.Reset();
+    }
+    Announce(summary.warnings);
+    if (report) {
         const KernelFault fault(*std::move(report));
         if (settings_.printReports) {
             PrintFault(fault);
         }
+        if (!settings_.sarifFile.empty()) {
+            AddToSarif(settings_.sarifFile, {fault.GetReport()});
+        }
         throw KernelFault(fault);
     }
-    LaunchSummary summary;
     for (const int slot : slots_) {
         const CoreCounters& counters = pool_.Control().Record(slot).counters;
         summary.validMessages += counters.validMessages;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <mutex>
+#include <set>
+#include <tuple>
 #include <vector>
 
 #include "cubegroup/device/device.h"
@@ -27,6 +29,9 @@ private:
     void CheckPointers(const KernelCall& call) const;
     std::optional<Report> RunOnCores(const KernelCall& call, const LaunchShape& shape);
 
+    /// Prints and records what no earlier launch has said at the same line.
+    void Announce(const std::vector<Report>& warnings);
+
     Settings settings_;
     CorePool pool_;
     Waiter waiter_;
@@ -34,6 +39,7 @@ private:
     std::mutex launching_;
     uint32_t launches_ = 0;
     std::vector<int> slots_;  ///< Of the current launch.
+    std::set<std::tuple<std::string, std::string, int>> announced_;
 };
 
 }  // namespace cubegroup::detail

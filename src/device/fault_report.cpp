@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <sstream>
 
 #include "base/names.h"
 #include "ipc/process.h"
+#include "report/findings.h"
 #include "report/symbols.h"
 
 namespace cubegroup::detail {
@@ -39,17 +39,9 @@ void DescribeCrash(const CoreRecord& record, Report& report) {
 
 Report ReportOf(const CoreRecord& record, int slot) {
     const FaultRecord& fault = record.fault;
-    Report report;
-    report.rule = fault.rule.name;
-    report.cores = {CoreAt(slot)};
-    report.location = ToLocation(fault.at);
-    std::istringstream lines(std::string(fault.text.data(), strnlen(fault.text.data(), fault.text.size())));
-    std::getline(lines, report.message);
-    report.message = ToString(CoreAt(slot)) + " " + report.message;
-    for (std::string note; std::getline(lines, note);) {
-        report.notes.push_back(note);
-    }
-    if (report.rule == rule::kCoreCrashed.name && fault.at.file == nullptr) {
+    Report report = ReportFrom(fault.rule.name, slot, fault.here, fault.there,
+                               {fault.text.data(), strnlen(fault.text.data(), fault.text.size())});
+    if (report.rule == rule::kCoreCrashed.name && fault.here.at.file == nullptr) {
         DescribeCrash(record, report);
     }
     return report;

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "base/build_mode.h"
 #include "base/environment.h"
 #include "cubegroup/base/error.h"
 #include "matmul/isa.h"
@@ -44,7 +45,15 @@ Settings::Settings(const DeviceOptions& options)
       pin(SwitchSetting(options.pin, "CUBEGROUP_PIN", true)),
       kernels(ChooseKernelSet(options.isa ? *options.isa : Variable("CUBEGROUP_ISA"))),
       arch(options.arch),
-      printReports(options.printReports) {
+      printReports(options.printReports),
+      sarifFile(options.sarifFile ? *options.sarifFile : Variable("CUBEGROUP_SARIF")),
+      checked(gBuild.checked),
+      checks(CheckPolicy::Make(checked, SwitchSetting(options.advise, "CUBEGROUP_ADVISE", gBuild.advises),
+                               SwitchSetting(options.fatalWarnings, "CUBEGROUP_FATAL_WARNINGS", false),
+                               options.disabledRules ? *options.disabledRules : Variable("CUBEGROUP_DISABLE_RULES"))) {
+    if (!checked && SwitchSetting(options.advise, "CUBEGROUP_ADVISE", false)) {
+        throw UsageError("advice needs a checked build: use cubegroup-c++ --check, or link cubegroup::checked");
+    }
     if (const std::string_view name = Variable("CUBEGROUP_STOP_CORE"); !stopCore && !name.empty()) {
         stopCore = ParseCoreId(name);
     }

@@ -4,6 +4,7 @@
 
 #include "cubegroup/device/options.h"
 #include "cubegroup/matmul/detail/product.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 
@@ -34,6 +35,9 @@ struct Settings {
     KernelSet kernels;
     Arch arch;
     bool printReports;
+    std::string sarifFile;
+    bool checked;
+    CheckPolicy checks;
 };
 
 }  // namespace cubegroup::detail

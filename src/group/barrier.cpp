@@ -43,12 +43,13 @@ void CheckBarrierIsClear(const uint8_t* workspace, uint64_t bytes) {
                   group.request.id, ToString(group.createdAt));
         }
     }
-    const uint8_t* dirty = std::find_if(workspace, workspace + bytes, [](uint8_t byte) { return byte != 0; });
-    if (dirty != workspace + bytes) {
+    const uint8_t* first = PastCache(workspace);
+    const uint8_t* dirty = std::find_if(first, first + bytes, [](uint8_t byte) { return byte != 0; });
+    if (dirty != first + bytes) {
         Fault(rule::kWorkspaceNotCleared,
               "uses a GroupBarrier whose workspace is not zero: byte {} of its {} is {:#04x}\nzero the workspace "
               "before each launch",
-              dirty - workspace, bytes, *dirty);
+              dirty - first, bytes, *dirty);
     }
 }
 
@@ -92,7 +93,7 @@ uint64_t BarrierPort::Bytes() const {
 
 // At the first use and not in the constructor, because a kernel may clear the workspace in between.
 void BarrierPort::Join() {
-    auto& first = *reinterpret_cast<BarrierCell*>(workspace_);
+    auto& first = *reinterpret_cast<BarrierCell*>(PastCache(workspace_));
     if (first.stamp.load(std::memory_order_acquire) != LaunchStamp()) {
         const std::lock_guard guard(gGroups->lock);
         if (first.stamp.load(std::memory_order_relaxed) != LaunchStamp()) {
@@ -118,12 +119,14 @@ void BarrierPort::Arrive(uint32_t index, SourceLine at) {
     }
     CheckBarrierIndex("Arrive", index, arrivers_);
     Join();
-    auto* cells = reinterpret_cast<BarrierCell*>(workspace_);
+    auto* cells = reinterpret_cast<BarrierCell*>(PastCache(workspace_));
     const uint32_t rounds = TakePart(cells[index].arriver);
     for (uint32_t other = 0; other < waiters_; ++other) {
         gWaiter.Wait({&cells[other].waiter.rounds, Condition::Test::WordReaches, rounds},
                      {WaitKind::BarrierWaiters, at, cells});
     }
+    NoteAcquire({&cells->waiter, rounds});
+    NoteRelease({&cells->arriver, rounds + 1});
     CountRound(cells[index].arriver);
 }
 
@@ -134,12 +137,14 @@ void BarrierPort::Wait(uint32_t index, SourceLine at) {
     }
     CheckBarrierIndex("Wait", index, waiters_);
     Join();
-    auto* cells = reinterpret_cast<BarrierCell*>(workspace_);
+    auto* cells = reinterpret_cast<BarrierCell*>(PastCache(workspace_));
     const uint32_t round = TakePart(cells[index].waiter) + 1;
     for (uint32_t other = 0; other < arrivers_; ++other) {
         gWaiter.Wait({&cells[other].arriver.rounds, Condition::Test::WordReaches, round},
                      {WaitKind::BarrierArrivers, at, cells});
     }
+    NoteAcquire({&cells->arriver, round});
+    NoteRelease({&cells->waiter, round});
     CountRound(cells[index].waiter);
 }
 

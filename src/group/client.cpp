@@ -104,20 +104,20 @@ void* GroupPort::Allocate(PipeMode mode, SourceLine at) {
     }
     uint8_t* entry = EntryAt(row);
     gWaiter.Wait(IsFree(entry), {WaitKind::ClientEntry, at, group_, queue_, static_cast<int32_t>(row)});
-    NoteClean(entry);
+    NoteHeadPolled(entry);
     QueueData::Entry& record = queue.entries[row];
     record.at = at;
     record.unposted = true;
     record.mode = mode;
     queue.allocated.store(++allocated_, std::memory_order_release);
-    return entry;
+    return KernelsAddress(entry);
 }
 
 /// Checks that `entry` may be posted, and returns its row.
 inline uint32_t GroupPort::ClaimPost(const void* entry, PipeMode mode, const char* call, SourceLine at) {
     QueueData& queue = group_->Queue(queue_);
     uint32_t row = (allocated_ - 1) % kQueueDepth;
-    for (uint32_t tried = 1; EntryAt(row) != entry; ++tried, row = (row + 1) % kQueueDepth) {
+    for (uint32_t tried = 1; EntryAt(row) != PastCache(entry); ++tried, row = (row + 1) % kQueueDepth) {
         if (tried == kQueueDepth) {
             Fault(rule::kInvalidMessage, "calls {} with an address that is not an entry of its queue, {} in group {}",
                   call, queue_, group_->request.id);
@@ -144,7 +144,7 @@ inline uint32_t GroupPort::ClaimPost(const void* entry, PipeMode mode, const cha
     return row;
 }
 
-inline uint16_t GroupPort::Publish(uint32_t row, CubeMsgState state) {
+inline uint16_t GroupPort::Publish(uint32_t row, CubeMsgState state, PipeMode mode) {
     CoreCounters& counters = gRecord->counters;
     if (state == CubeMsgState::QUIT) {
         QueueData& queue = group_->Queue(queue_);
@@ -155,7 +155,7 @@ inline uint16_t GroupPort::Publish(uint32_t row, CubeMsgState state) {
         ++(state == CubeMsgState::VALID ? counters.validMessages : counters.fakeMessages);
     }
     NoteProgress();
-    HandOver(EntryAt(row), state, serverSlot_);
+    HandOver(EntryAt(row), state, serverSlot_, mode == PipeMode::SCALAR_MODE);
     return static_cast<uint16_t>(row * static_cast<uint32_t>(group_->width));
 }
 
@@ -165,19 +165,26 @@ uint16_t GroupPort::Post(void* entry, const void* body, PipeMode mode, SourceLin
     }
     const uint32_t row = ClaimPost(entry, mode, "PostMessage", at);
     const auto* source = static_cast<const uint8_t*>(body);
+    const uint32_t bytes = group_->request.messageBytes;
+    Observe([=](MemoryObserver& observer) { observer.Load(source, bytes); });
     const auto state = static_cast<CubeMsgState>(source[0]);
     if (state == CubeMsgState::FREE || state > CubeMsgState::FAKE) [[unlikely]] {
         Fault(rule::kInvalidMessage, "posts a message whose state is {}\nset head.msgState to CubeMsgState::VALID",
               ToString(state));
     }
-    auto* target = static_cast<uint8_t*>(entry);
-    const uint32_t bytes = group_->request.messageBytes;
+    uint8_t* target = EntryAt(row);
+    if (gGm.observer != nullptr) [[unlikely]] {
+        if (mode == PipeMode::SCALAR_MODE) {
+            StageThroughCache(target, source, bytes);
+            return Publish(row, state);
+        }
+        gGm.observer->BeforeTransfer({entry, bytes}, Access::Write, "a message");
+    }
     for (size_t line = kCacheLineBytes; line < bytes; line += kCacheLineBytes) {
         std::memmove(target + line, source + line, kCacheLineBytes);
-        NoteClean(target + line);
     }
     CopyAllButState(target, source);
-    return Publish(row, state);
+    return Publish(row, state, mode);
 }
 
 uint16_t GroupPort::PostFake(void* entry, SourceLine at) {
@@ -190,7 +197,13 @@ uint16_t GroupPort::PostFake(void* entry, SourceLine at) {
 void GroupPort::Quit(void* entry, SourceLine at) {
     if (IsBoundClient("SetQuit", at)) {
         const uint32_t row = ClaimPost(entry, PipeMode::MAX, "SetQuit", at);
-        EntryAt(row)[offsetof(AscendC::CubeGroupMsgHead, aivID)] = static_cast<uint8_t>(queue_ % group_->width);
+        uint8_t* field = static_cast<uint8_t*>(entry) + offsetof(AscendC::CubeGroupMsgHead, aivID);
+        const auto column = static_cast<uint8_t>(queue_ % group_->width);
+        if (gGm.observer != nullptr) {
+            gGm.observer->StoreAndSignal(field, &column, 1);
+        } else {
+            *field = column;
+        }
         Publish(row, CubeMsgState::QUIT);
     }
 }
@@ -220,7 +233,7 @@ bool GroupPort::AwaitFree(uint16_t offset, bool block, SourceLine at) {
     } else {
         gWaiter.Wait(IsFree(entry), {WaitKind::ClientEntry, at, group_, queue_, static_cast<int32_t>(row)});
     }
-    NoteClean(entry);
+    NoteHeadPolled(entry);
     return free;
 }
 

@@ -37,6 +37,7 @@ struct alignas(kCacheLineBytes) QueueData {
 /// Fixed by the first core to make the group, except for the queues.
 struct GroupData {
     GroupRequest request;
+    uint8_t* area;  ///< `request.area` in the true GM, where the library and the host use it.
     SourceLine createdAt;
     int firstAic;
     int servers;
@@ -55,7 +56,7 @@ struct GroupData {
     uint8_t* Entry(int queue, uint32_t row) const {
         const auto perRow = static_cast<size_t>(width);
         const auto index = static_cast<size_t>(queue);
-        return request.area + ((index / perRow * kQueueDepth + row) * perRow + index % perRow) * request.messageBytes;
+        return area + ((index / perRow * kQueueDepth + row) * perRow + index % perRow) * request.messageBytes;
     }
 
     /// "entry 2 of queue 3 in group 1".
@@ -99,17 +100,34 @@ inline AscendC::CubeMsgState StateOf(const uint8_t* entry) {
     return static_cast<AscendC::CubeMsgState>(__atomic_load_n(entry, __ATOMIC_ACQUIRE));
 }
 
+/// In a checked build, the cache's part of the two functions below.
+void StoreStateThroughCache(uint8_t* entry, AscendC::CubeMsgState state);
+void ReloadHead(const uint8_t* entry);
+
+/// Ends a wait on an entry, which on the chip cleans and loads the line of its head, and no other.
+inline void NoteHeadPolled(const uint8_t* entry) {
+    if (gGm.observer != nullptr) [[unlikely]] {
+        ReloadHead(entry);
+    }
+}
+
 /// Hands an entry to the core at the other end of its queue. The state is stored after the rest of the message: the
 /// chip's cache hides a half-written one, and a coherent host does not.
-inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot) {
-    __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
-    NoteClean(entry);
+inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot, bool throughCache = true) {
+    if (gGm.observer != nullptr && throughCache) [[unlikely]] {
+        StoreStateThroughCache(entry, state);
+    } else {
+        __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
+    }
     if (gPlacement->ShareCpu(gCore.slot, peerSlot)) {
         gWaiter.Table().WakeNeighbour(peerSlot, entry);
     } else {
         gWaiter.Table().Wake(peerSlot, entry);
     }
 }
+
+/// In a checked build: stores all of a message but its state, and cleans each line but the head's.
+void StageThroughCache(uint8_t* entry, const uint8_t* body, size_t bytes);
 
 inline Condition IsFree(const uint8_t* entry) {
     return {entry, Condition::Test::ByteIs, static_cast<uint32_t>(AscendC::CubeMsgState::FREE)};

@@ -59,12 +59,12 @@ void CheckArea(const GroupData& group) {
         Fault(rule::kInvalidGroup, "makes group {}, whose messages need {} bytes from byte {} of a GM allocation of {}",
               request.id, bytes, offset, allocation->bytes);
     }
-    const uint8_t* dirty = std::find_if(request.area, request.area + bytes, [](uint8_t byte) { return byte != 0; });
-    if (dirty != request.area + bytes) {
-        const auto at = static_cast<size_t>(dirty - request.area);
+    const uint8_t* dirty = std::find_if(group.area, group.area + bytes, [](uint8_t byte) { return byte != 0; });
+    if (dirty != group.area + bytes) {
+        const auto at = static_cast<size_t>(dirty - group.area);
         bool quits = false;
         for (size_t entry = 0; entry < bytes; entry += request.messageBytes) {
-            quits = quits || StateOf(request.area + entry) == AscendC::CubeMsgState::QUIT;
+            quits = quits || StateOf(group.area + entry) == AscendC::CubeMsgState::QUIT;
         }
         Fault(
             rule::kWorkspaceNotCleared,
@@ -117,6 +117,7 @@ size_t FindOrAddGroup(const GroupRequest& request, SourceLine at) {
     }
     GroupData& group = table.groups[table.count];
     group.request = request;
+    group.area = PastCache(request.area);
     group.createdAt = at;
     group.firstAic = first;
     group.servers = servers;

@@ -132,7 +132,7 @@ private:
                                           SourceLine at) const {
         const int queue = firstQueue_ + column;
         gWaiter.Wait(IsPosted(entry), {kind, at, group_, queue, static_cast<int32_t>(turn)});
-        NoteClean(entry);
+        NoteHeadPolled(entry);
         if (group_->AivOf(queue) < 0) [[unlikely]] {
             Fault(rule::kInvalidMessage,
                   "finds {} written to, though no AIV has bound that queue\nsomething else is using the workspace",
@@ -307,7 +307,8 @@ bool GroupPort::BeginServing(SourceLine at) {
 
 void* GroupPort::NextEntry(SourceLine at) {
     Enter(at);
-    return gServer.Next(at);
+    uint8_t* entry = gServer.Next(at);
+    return entry != nullptr ? KernelsAddress(entry) : nullptr;
 }
 
 inline bool GroupPort::IsServer(const char* call, SourceLine at) const {
@@ -327,7 +328,7 @@ uint16_t GroupPort::Free(void* entry, std::optional<CubeMsgState> awaited, Sourc
         Fault(rule::kInvalidMessage, "calls FreeMessage with {}",
               entry == nullptr ? "a null entry" : "a state other than VALID or FAKE");
     }
-    return gServer.Free(static_cast<uint8_t*>(entry), awaited);
+    return gServer.Free(PastCache(static_cast<uint8_t*>(entry)), awaited);
 }
 
 void GroupPort::Skip(int count, SourceLine at) {

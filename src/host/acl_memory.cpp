@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "check/shadow.h"
 #include "host/acl_call.h"
 
 namespace cubegroup::detail {
@@ -119,6 +120,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
             CheckRange(dst, count, destMax, "destination");
             CheckRange(src, count, count, "source");
             std::memmove(dst, src, count);
+            NoteInitialised(DefaultDevice().Memory()->Map(), dst, count);
         }
     });
 }
@@ -133,6 +135,7 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
         if (count > 0) {
             CheckRange(devPtr, count, maxCount, "destination");
             std::memset(devPtr, value, count);
+            NoteInitialised(DefaultDevice().Memory()->Map(), devPtr, count);
         }
     });
 }

@@ -21,6 +21,7 @@ struct SharedMapping::Region {
     int fd = -1;
     pid_t owner = getpid();
     boost::interprocess::mapped_region mapped;
+    boost::interprocess::mapped_region second;
 
     ~Region() {
         if (fd >= 0) {
@@ -66,6 +67,16 @@ SharedMapping::~SharedMapping() {
     if (MadeByThisProcess()) {
         fallocate(region_->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(size_));
     }
+}
+
+std::byte* SharedMapping::MapAgain() {
+    try {
+        region_->second = boost::interprocess::mapped_region(*region_, boost::interprocess::read_write, 0, size_);
+    } catch (const boost::interprocess::interprocess_exception& error) {
+        throw ResourceError(fmt::format("cannot map shared memory again: {}{}", error.what(), AddressSpaceAdvice()));
+    }
+    madvise(region_->second.get_address(), size_, MADV_DONTDUMP);
+    return static_cast<std::byte*>(region_->second.get_address());
 }
 
 void SharedMapping::Discard(size_t offset, size_t bytes) const {

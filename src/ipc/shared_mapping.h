@@ -19,6 +19,9 @@ public:
     std::byte* Data() const { return data_; }
     size_t Size() const { return size_; }
 
+    /// The same memory at a second address. Throws ResourceError.
+    std::byte* MapAgain();
+
     /// Zeroes a range in every process, and gives its pages back.
     void Discard(size_t offset, size_t bytes) const;
 

@@ -89,6 +89,7 @@ MatmulSession::MatmulSession(bool cubeOnly, CallSite at) : at_(at) {
     if (cubeOnly) {
         return;
     }
+    gCore.hasMatmulClients = true;
     ++gSessions;
     isClient_ = !gCore.IsAic();
     gPlacement->PinWithServer(gCore.slot, isClient_ ? PairedAic() : gCore.id.index, gCore.shape.aics);

@@ -5,6 +5,7 @@
 #include "core/current_core.h"
 #include "cubegroup/tiling/tiler.h"
 #include "matmul/cube_service.h"
+#include "memory/gm_access.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
@@ -76,6 +77,7 @@ void MatmulEngine::Init(const TCubeTiling* tiling, const FixedKernels* fixed, So
     if (tiling == nullptr && types_->constants.baseM <= 0) {
         Fault(rule::kInvalidTiling, "passes a null tiling to a matmul whose configuration has no constant one");
     }
+    Observe([=](MemoryObserver& observer) { observer.Load(tiling, sizeof(*tiling)); });
     const bool remote = state_.remote;
     state_ = {};
     state_.remote = remote;

@@ -2,7 +2,7 @@
 #include "core/tensor_access.h"
 #include "matmul/cube_task.h"
 #include "matmul/isa.h"
-#include "report/core_record.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -73,6 +73,9 @@ void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile
         isPiece(state.a, types.a) ? TileExtent{0, 0, state.m, state.k} : TileExtent{0, 0, state.orgM, state.orgKa};
     const TileExtent wholeB =
         isPiece(state.b, types.b) ? TileExtent{0, 0, state.k, state.n} : TileExtent{0, 0, state.orgKb, state.orgN};
+    if (types.a.element == ElementType::Float) {
+        Flag(CheckedRule::FloatCube, "multiplies float matrices\nthe cube does that at a quarter of its rate for half");
+    }
     task.multiplies = true;
     task.m = tile.rows;
     task.n = tile.columns;

@@ -19,10 +19,10 @@ constexpr size_t kModelBytesPerGranule = 16;
 constexpr size_t kSmallestGm = size_t{1} << 20;
 constexpr size_t kLargestGm = size_t{1} << 43;  // Granule numbers have 32 bits.
 
-size_t ChooseGmSize(size_t wanted) {
+size_t ChooseGmSize(size_t wanted, size_t mappings) {
     if (wanted == 0) {
         // Under an address-space limit, half of what is left stays for the program and for other Devices.
-        wanted = std::min({TotalMemory(), FreeAddressSpace() / 2, SoftLimit(RLIMIT_FSIZE)});
+        wanted = std::min({TotalMemory(), FreeAddressSpace() / 2 / mappings, SoftLimit(RLIMIT_FSIZE)});
     }
     return std::clamp(wanted, kSmallestGm, kLargestGm) / kSmallestGm * kSmallestGm;
 }
@@ -46,14 +46,25 @@ struct GlobalMemory::Model {
     Heap& heap;  ///< At the start of the storage that it manages, so no allocation has granule 0.
 };
 
-GlobalMemory::GlobalMemory(size_t bytes)
-    : data_("cubegroup-gm", ChooseGmSize(bytes)),
+GlobalMemory::GlobalMemory(size_t bytes, bool checked)
+    : data_("cubegroup-gm", ChooseGmSize(bytes, checked ? 3 : 1)),
       table_("cubegroup-allocations", data_.Size() / kGranuleBytes * (sizeof(uint64_t) + sizeof(uint32_t))),
       model_(std::make_unique<Model>(data_.Size() / kGranuleBytes)) {
     map_.base = data_.Data();
     map_.bytes = data_.Size();
     map_.sizeAt = reinterpret_cast<uint64_t*>(table_.Data());
     map_.firstGranule = reinterpret_cast<uint32_t*>(map_.sizeAt + map_.bytes / kGranuleBytes);
+    if (checked) {
+        map_.secondView = data_.MapAgain();
+        map_.shadow = shadow_.emplace("cubegroup-shadow", map_.bytes).Data();
+    }
+}
+
+void GlobalMemory::Discard(size_t firstGranule, size_t granules) const {
+    data_.Discard(firstGranule * kGranuleBytes, granules * kGranuleBytes);
+    if (shadow_) {
+        shadow_->Discard(firstGranule * kGranuleBytes, granules * kGranuleBytes);
+    }
 }
 
 GlobalMemory::~GlobalMemory() = default;
@@ -79,7 +90,7 @@ std::byte* GlobalMemory::Allocate(size_t bytes, bool fromAcl) {
     const auto first =
         static_cast<size_t>(static_cast<std::byte*>(block) - model_->storage.Data()) / kModelBytesPerGranule;
     // An earlier kernel's overrun may have written here since it was freed.
-    data_.Discard(first * kGranuleBytes, granules * kGranuleBytes);
+    Discard(first, granules);
     map_.sizeAt[first] = bytes | (fromAcl ? GmMap::kFromAcl : 0);
     std::fill_n(map_.firstGranule + first, granules, static_cast<uint32_t>(first));
     allocatedBytes_ += bytes;
@@ -98,7 +109,7 @@ bool GlobalMemory::Free(void* start) {
     const size_t first = map_.OffsetOf(start) / kGranuleBytes;
     const size_t granules = GranulesFor(allocation->bytes);
     std::fill_n(map_.firstGranule + first, granules, 0);
-    data_.Discard(first * kGranuleBytes, granules * kGranuleBytes);
+    Discard(first, granules);
     model_->heap.deallocate(model_->storage.Data() + first * kModelBytesPerGranule);
     allocatedBytes_ -= allocation->bytes;
     return true;

@@ -15,7 +15,7 @@ namespace cubegroup::detail {
 class GlobalMemory {
 public:
     /// `bytes` of 0 means as much as the host has, or as its limits allow. Throws ResourceError.
-    explicit GlobalMemory(size_t bytes);
+    explicit GlobalMemory(size_t bytes, bool checked = false);
     ~GlobalMemory();
 
     /// Zeroed memory. Throws ResourceError.
@@ -32,8 +32,11 @@ public:
 private:
     struct Model;
 
+    void Discard(size_t firstGranule, size_t granules) const;
+
     SharedMapping data_;
     SharedMapping table_;
+    std::optional<SharedMapping> shadow_;
     GmMap map_;
     std::unique_ptr<Model> model_;
     std::mutex mutex_;

@@ -49,13 +49,13 @@ std::byte* CheckGm(const Region& region, Access access, const char* what) {
     if (offset > allocation->UsableBytes() || region.Span() > allocation->UsableBytes() - offset) {
         FaultPastEnd(region, access, what, offset, allocation->bytes);
     }
-    return allocation->start + offset;
+    return PastCache(allocation->start + offset);
 }
 
 std::byte* AccessGm(const Region& region, Access access, const char* what) {
     std::byte* address = CheckGm(region, access, what);
     if (gGm.observer != nullptr && !region.Empty()) {
-        gGm.observer->OnTransfer(region, access);
+        gGm.observer->BeforeTransfer(region, access, what);
     }
     return address;
 }

@@ -28,6 +28,10 @@ struct GmMap {
     uint32_t* firstGranule = nullptr;  ///< For each granule, its allocation's first; 0 if it has none.
     uint64_t* sizeAt = nullptr;        ///< For an allocation's first granule, its size in bytes, with kFromAcl.
 
+    // In a checked build only.
+    std::byte* secondView = nullptr;  ///< The same memory, since a core hides the first view behind its cache.
+    std::byte* shadow = nullptr;      ///< As large as GM, and zero for a new allocation.
+
     static constexpr uint64_t kFromAcl = uint64_t{1} << 63;
 
     bool Contains(const void* address) const { return OffsetOf(address) < bytes; }

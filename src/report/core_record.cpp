@@ -40,10 +40,10 @@ void RingHost() {
     gWaiter.Table().Wake(kHostSlot, &gRecords->bell);
 }
 
-void RaiseFault(Rule rule, SourceLine at, std::string_view text) {
+void RaiseFault(Rule rule, const CodeSite& here, std::string_view text) {
     FaultRecord& fault = gRecord->fault;
     fault.rule = rule;
-    fault.at = at;
+    fault.here = here;
     fault.text[text.copy(fault.text.data(), fault.text.size() - 1)] = '\0';
     FinishLines();
     fault.order.store(gRecords->faults.fetch_add(1, std::memory_order_relaxed) + 1, std::memory_order_release);

@@ -13,7 +13,8 @@
 #include <string_view>
 
 #include "base/slot.h"
-#include "cubegroup/base/call_site.h"
+#include "report/code_site.h"
+
 #include "report/rule.h"
 
 namespace cubegroup::detail {
@@ -29,7 +30,8 @@ struct RawStack {
 struct FaultRecord {
     std::atomic<uint32_t> order;  ///< 1 for the Device's first fault, and so on; 0 for none. Stored last.
     Rule rule;
-    SourceLine at;
+    CodeSite here;
+    CodeSite there;               ///< For a fault between two accesses, the other.
     int signal;                   ///< For a crash by a signal.
     const void* address;          ///< The address that the signal was about.
     std::array<char, 1024> text;  ///< The message, and after each newline a note.
@@ -91,13 +93,13 @@ public:
 void RingHost();
 
 /// A core: records a fault and ends the process. Safe in a signal handler.
-[[noreturn]] void RaiseFault(Rule rule, SourceLine at, std::string_view text);
+[[noreturn]] void RaiseFault(Rule rule, const CodeSite& here, std::string_view text);
 
 /// Ends the launch with a fault at the current call. The text reads on from the core's name ("posts to ..."), and each
 /// further line of it is a note.
 template <class... Args>
 [[noreturn, gnu::cold, gnu::noinline]] void Fault(Rule rule, fmt::format_string<Args...> format, Args&&... args) {
-    RaiseFault(rule, gRecord->at, fmt::format(format, std::forward<Args>(args)...));
+    RaiseFault(rule, {gRecord->at}, fmt::format(format, std::forward<Args>(args)...));
 }
 
 }  // namespace cubegroup::detail

@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace cubegroup {
 
 std::string ToString(const Report& report) {
+    static constexpr std::array kSeverities{"error", "warning", "advice"};
     const Location& at = report.location;
     std::string text =
         fmt::format("{}: {}: {} [{}]", at.file.empty() ? "cubegroup" : fmt::format("{}:{}", at.file, at.line),
-                    report.severity == Severity::Error ? "error" : "warning", report.message, report.rule);
+                    kSeverities.at(static_cast<size_t>(report.severity)), report.message, report.rule);
     int depth = 0;
     for (const Frame& frame : report.backtrace) {
         text += fmt::format("\n  #{} {}", depth++, frame.function);

@@ -1,6 +1,10 @@
 // The names of the rules. They are a contract with users' scripts, and each has a section in docs/diagnostics.md.
 #pragma once
 
+#include <array>
+
+#include "cubegroup/report/report.h"
+
 namespace cubegroup::detail {
 
 struct Rule {
@@ -34,4 +38,40 @@ inline constexpr Rule kFlagOverflow{"flag-overflow"};
 inline constexpr Rule kUnsupported{"unsupported"};
 
 }  // namespace rule
+
+/// The rules of a checked build, which can be turned off. OutOfBounds is the part of that rule for scalar accesses.
+#define CUBEGROUP_FOR_EACH_CHECKED_RULE(X)              \
+    X(StaleRead, "stale-read", Error)                   \
+    X(UncleanedWrite, "uncleaned-write", Error)         \
+    X(LineConflict, "line-conflict", Error)             \
+    X(StalePoll, "stale-poll", Error)                   \
+    X(DataRace, "data-race", Error)                     \
+    X(OutOfBounds, "out-of-bounds", Error)              \
+    X(Misaligned, "misaligned", Error)                  \
+    X(CopyLimit, "copy-limit", Error)                   \
+    X(OperandOverlap, "operand-overlap", Error)         \
+    X(FlagUnpaired, "flag-unpaired", Error)             \
+    X(UninitializedRead, "uninitialized-read", Warning) \
+    X(CheckIncomplete, "check-incomplete", Warning)     \
+    X(BankConflict, "bank-conflict", Advice)            \
+    X(SmallTransfer, "small-transfer", Advice)          \
+    X(GmAlignment, "gm-alignment", Advice)              \
+    X(SameAddress, "same-address", Advice)              \
+    X(DcacheCapacity, "dcache-capacity", Advice)        \
+    X(FloatCube, "float-cube", Advice)                  \
+    X(HalfReduce, "half-reduce", Advice)                \
+    X(TilingPadding, "tiling-padding", Advice)
+
+struct CheckedRuleInfo {
+    Rule rule;
+    Severity severity;
+};
+
+#define CUBEGROUP_RULE_ID(Id, name, severity) Id,
+#define CUBEGROUP_RULE_INFO(Id, name, severity) CheckedRuleInfo{{name}, Severity::severity},
+enum class CheckedRule : uint8_t { CUBEGROUP_FOR_EACH_CHECKED_RULE(CUBEGROUP_RULE_ID) };
+inline constexpr std::array kCheckedRules{CUBEGROUP_FOR_EACH_CHECKED_RULE(CUBEGROUP_RULE_INFO)};
+#undef CUBEGROUP_RULE_ID
+#undef CUBEGROUP_RULE_INFO
+
 }  // namespace cubegroup::detail

@@ -132,6 +132,14 @@ uint64_t LoadedCodeGeneration() {
     return generation;
 }
 
+Location Locate(const CodeSite& site) {
+    RawStack stack{};
+    for (; stack.depth < site.returns.size() && site.returns[stack.depth] != 0; ++stack.depth) {
+        stack.frames[stack.depth] = site.returns[stack.depth] - 1;
+    }
+    return stack.depth > 0 ? Resolve(stack).userLine : ToLocation(site.at);
+}
+
 Location ToLocation(SourceLine at) {
     return at.file == nullptr ? Location{} : Location{at.file, at.line};
 }

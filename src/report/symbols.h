@@ -22,4 +22,7 @@ uint64_t LoadedCodeGeneration();
 
 Location ToLocation(SourceLine at);
 
+/// The call's line, or else the innermost of the user's own.
+Location Locate(const CodeSite& site);
+
 }  // namespace cubegroup::detail

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 #include "base/names.h"
 #include "cubegroup/sync/sync.h"
-#include "report/core_record.h"
+#include "memory/gm_access.h"
+#include "report/findings.h"
 #include "sync/sync_data.h"
 
 namespace cubegroup::detail {
@@ -67,12 +69,56 @@ int EffectiveId(int mode, int id) {
     return id % (mode == 4 && gCore.IsAic() ? 2 * kFlagIds : kFlagIds);
 }
 
+/// `flag-unpaired`, for an id that is another name for one which this core has used, or that its matmul takes.
+void CheckFlagId(int givenId, int id) {
+    static std::array<std::tuple<uint32_t, int, SourceLine>, 2 * kFlagIds> uses;
+    auto& [launch, usedId, usedAt] = uses.at(static_cast<size_t>(id));
+    if (launch == gCore.launch && usedId != givenId) {
+        FlagBetween(
+            CheckedRule::FlagUnpaired, {gRecord->at}, {usedAt},
+            "uses the cross-core flags {} and {} ({}), which are one flag\nonly an id's low bits count; use 0 to 10",
+            givenId, usedId, kThere);
+    }
+    if (gCore.hasMatmulClients && id < 2) {
+        Flag(CheckedRule::FlagUnpaired,
+             "uses cross-core flag {}, which its matmul uses too\neach matmul object takes two ids, from 0 up",
+             givenId);
+    }
+    std::tie(launch, usedId, usedAt) = std::tuple(gCore.launch, givenId, gRecord->at);
+}
+
 [[noreturn]] void FaultOverflow(int givenId, int id, const std::string& why) {
     Fault(
         rule::kFlagOverflow,
         "sets cross-core flag {} for the 16th time {}, and a flag counts to 15\n{}the receiver must answer on another "
         "flag before the sender is that far ahead",
         id, why, givenId == id ? "" : fmt::format("id {} is flag {}, since only its low bits count\n", givenId, id));
+}
+
+/// What is wrong with a core's sets of one flag, once the launch has ended; empty if nothing is.
+std::string FindUnpairedSet(const SyncTable& table, const LaunchShape& shape, int slot, int mode, int id) {
+    const uint32_t sets = table.Flag(slot, id).sets.at(PlaceOfMode(mode));
+    if (sets == 0) {
+        return "";
+    }
+    if (id >= 11 && id <= 14 && table.state.usesSyncAll.load(std::memory_order_relaxed)) {
+        return fmt::format("sets cross-core flag {}, which SyncAll uses too\nSyncAll takes the ids 11 to 14", id);
+    }
+    constexpr const char* kHarm = "the count outlives the kernel, and lets a wait of the next one through";
+    const auto [senders, receivers] = RouteOf(shape, slot, mode, id, false);
+    if (const uint32_t complete = CompleteSets(table, senders, mode); complete < sets) {
+        return fmt::format("sets cross-core flag {} {} times, and another of its senders {}\n{}", id, sets, complete,
+                           kHarm);
+    }
+    for (int receiver = receivers.firstSlot; receiver < receivers.firstSlot + receivers.count; ++receiver) {
+        const FlagData& flag = table.Flag(receiver, receivers.id);
+        if (const uint32_t taken = flag.taken.load(std::memory_order_relaxed);
+            taken < flag.delivered.load(std::memory_order_relaxed)) {
+            return fmt::format("sets cross-core flag {} {} times, and {} waits for it {} times\n{}", id, sets,
+                               ToString(CoreAt(receiver)), taken, kHarm);
+        }
+    }
+    return "";
 }
 
 }  // namespace
@@ -105,6 +151,10 @@ void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
               mode == 1 ? "mode 1 is for AIVs" : "the kernel must be a mixed one, such as __mix__(1, 2)");
     }
     NoteProgress();
+    CheckFlagId(givenId, id);
+    const SyncRound round{&gSync->Flag(senders.firstSlot, id).sets.at(PlaceOfMode(mode)),
+                          gSync->Flag(gCore.slot, id).sets.at(PlaceOfMode(mode)) + 1};
+    NoteRelease(round);
     const std::lock_guard guard(gSync->lock);
     const uint32_t before = CompleteSets(*gSync, senders, mode);
     FlagData& own = gSync->Flag(gCore.slot, id);
@@ -121,6 +171,9 @@ void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
             kMostUnconsumedSets) {
             FaultOverflow(givenId, id, fmt::format("with no wait by {}", ToString(CoreAt(slot))));
         }
+        Observe([&](MemoryObserver& observer) {
+            observer.Forward(round, {&flag.delivered, flag.delivered.load(std::memory_order_relaxed) + 1});
+        });
         flag.delivered.fetch_add(1, std::memory_order_release);
         gWaiter.Table().Wake(slot, &flag.delivered);
     }
@@ -129,12 +182,30 @@ void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
 void WaitCrossCoreFlag(int mode, int givenId, SourceLine at) {
     BeginCrossCoreCall("CrossCoreWaitFlag", at);
     const int id = EffectiveId(mode, givenId);
+    CheckFlagId(givenId, id);
     FlagData& flag = gSync->Flag(gCore.slot, id);
     const uint32_t wanted = flag.taken.load(std::memory_order_relaxed) + 1;
     gWaiter.Wait({&flag.delivered, Condition::Test::WordReaches, wanted},
                  {WaitKind::CrossCoreFlag, at, nullptr, id, mode});
+    NoteAcquire({&flag.delivered, wanted});
     flag.taken.store(wanted, std::memory_order_release);
     NoteProgress();
+}
+
+std::optional<Report> FindUnpairedFlag(const SyncTable& table, const LaunchShape& shape, uint32_t launch) {
+    for (int ordinal = 0; table.launch.load(std::memory_order_acquire) == launch && ordinal < shape.aics + shape.aivs;
+         ++ordinal) {
+        const int slot = ordinal < shape.aics ? AicSlot(ordinal) : AivSlot(ordinal - shape.aics);
+        for (int id = 0; id < 2 * kFlagIds; ++id) {
+            for (const int mode : kModes) {
+                if (std::string problem = FindUnpairedSet(table, shape, slot, mode, id); !problem.empty()) {
+                    return ReportFrom(kCheckedRules[static_cast<size_t>(CheckedRule::FlagUnpaired)].rule.name, slot,
+                                      {table.Flag(slot, id).setAt}, {}, std::move(problem));
+                }
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 Explanation ExplainFlagWait(const SyncTable& table, const LaunchShape& shape, int slot, const PublishedWait& wait) {

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "cubegroup/sync/sync.h"
-#include "report/core_record.h"
+#include "report/findings.h"
 #include "sync/sync_data.h"
 
 namespace cubegroup::detail {
@@ -72,6 +72,12 @@ void OrderPipe(SourceLine at) {
 
 void EndPipeFlags() {
     for (const auto& [key, flag] : gPipeFlags) {
+        if (flag.balance > 0) {
+            FlagBetween(
+                CheckedRule::FlagUnpaired, {flag.at}, {},
+                "sets {} and never waits for it\nthe flag outlives the kernel, and lets a wait of the next one through",
+                NameOf(key));
+        }
         if (flag.balance < 0) {
             FaultNeverSet(key, flag.at);
         }

@@ -1,5 +1,6 @@
 // SyncAll in hardware and through GM, and IBSet with IBWait.
 #include <algorithm>
+#include <mutex>
 #include <set>
 #include <utility>
 #include <vector>
@@ -17,12 +18,15 @@ namespace {
 /// Among the first `aics` AICs and the first `aivs` AIVs.
 void PassBarrier(SyncAllData& barrier, int aics, int aivs, SourceLine at) {
     NoteProgress();
-    const uint32_t all = ++barrier.rounds[static_cast<size_t>(gCore.slot)] * static_cast<uint32_t>(aics + aivs);
+    const uint32_t round = ++barrier.rounds[static_cast<size_t>(gCore.slot)];
+    const uint32_t all = round * static_cast<uint32_t>(aics + aivs);
+    NoteRelease({&barrier, round});
     if (barrier.arrivals.fetch_add(1, std::memory_order_acq_rel) + 1 == all) {
         gWaiter.Table().WakeAll(AicSlot(0), aics, &barrier.arrivals);
         gWaiter.Table().WakeAll(AivSlot(0), aivs, &barrier.arrivals);
     }
     gWaiter.Wait({&barrier.arrivals, Condition::Test::WordReaches, all}, {WaitKind::SyncAll, at, &barrier, aics, aivs});
+    NoteAcquire({&barrier, round});
 }
 
 /// The first word of a 32-byte slot. The runtime's own use of it is no transfer of the kernel's.
@@ -34,6 +38,19 @@ uint32_t* SlotIn(const int32_t* gm, int64_t slot, int64_t slots, const char* wha
 [[noreturn]] void FaultDirtySlot(const char* call, uint32_t value) {
     Fault(rule::kWorkspaceNotCleared,
           "calls {} with a workspace that holds {:#x}\nzero the workspace before each launch", call, value);
+}
+
+/// Flips a signal between 0 and 1 if it is `before`, and returns what it was. The lock keeps the order of the clocks
+/// that of the flips.
+uint32_t FlipSignal(uint32_t* signal, uint32_t before) {
+    const std::lock_guard guard(gSync->lock);
+    const uint32_t found = __atomic_load_n(signal, __ATOMIC_ACQUIRE);
+    if (found == before) {
+        NoteAcquire({signal, before});
+        NoteRelease({signal, 1 - before});
+        __atomic_store_n(signal, 1 - before, __ATOMIC_RELEASE);
+    }
+    return found;
 }
 
 /// Whether this core has not yet used the slot in this launch.
@@ -54,6 +71,7 @@ void SyncAllCores(bool aivOnly, SourceLine at) {
         return;
     }
     BeginCrossCoreCall("SyncAll", at);
+    gSync->state.usesSyncAll.store(true, std::memory_order_relaxed);
     if (!aivOnly && (gCore.shape.aics == 0 || gCore.shape.aivs == 0)) {
         Fault(rule::kDeadlock,
               "calls SyncAll<false>, which waits for the {}, and the launch has none\nthe kernel must be a mixed one",
@@ -102,9 +120,7 @@ void PassBlockSignal(const int32_t* gm, const LocalSpan& ub, int64_t slot, int b
     AccessLocal(ub, kBlockBytes, Access::Write, "a signal's UB workspace");
     uint32_t* signal = SlotIn(gm, slot, slot + 1, "a signal's workspace");
     const uint32_t before = sets ? 0 : 1;
-    for (uint32_t found = before;
-         !__atomic_compare_exchange_n(signal, &found, 1 - before, false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
-         found = before) {
+    for (uint32_t found = 0; (found = FlipSignal(signal, before)) != before;) {
         if (found > 1) {
             FaultDirtySlot(call, found);
         }

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "core/current_core.h"
+#include "cubegroup/report/report.h"
 #include "ipc/shared_lock.h"
 #include "report/snapshot.h"
 
@@ -34,6 +35,7 @@ struct SyncTable {
 
     struct State {
         std::array<std::array<FlagData, 2 * kFlagIds>, kCoreSlots> flags;
+        std::atomic<bool> usesSyncAll;  ///< In hardware, where it takes flags of its own.
         SyncAllData everyCore;
         SyncAllData everyAiv;
         std::array<SyncAllData, kMaxAiv + 1> throughGm;  ///< By the number of AIVs.
@@ -56,6 +58,9 @@ Explanation ExplainFlagWait(const SyncTable& table, const LaunchShape& shape, in
 
 /// For the waits of kind SyncAll and BlockSignal.
 Explanation ExplainSyncWait(const Snapshot& snapshot, const PublishedWait& wait);
+
+/// The host, after a checked launch: `flag-unpaired` for a set that no one waited for, or one on SyncAll's own flags.
+std::optional<Report> FindUnpairedFlag(const SyncTable& table, const LaunchShape& shape, uint32_t launch);
 
 /// A core, when its kernel has returned: faults if a pipeline would still be waiting.
 void EndPipeFlags();

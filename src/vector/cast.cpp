@@ -44,7 +44,7 @@ template <class T>
 void SaturateFloats(const float* from, T* to, size_t count) {
     ForEachLane(count, [=](size_t lane) {
         constexpr auto kLeast = static_cast<float>(std::numeric_limits<T>::min());
-        constexpr float kPastMost = 2 * static_cast<float>(std::numeric_limits<T>::max() / 2 + 1);
+        constexpr float kPastMost = 2 * static_cast<float>(T{1} << (std::numeric_limits<T>::digits - 1));
         const float value = from[lane];
         const float inRange = value < kPastMost ? std::max(value, kLeast) : 0;
         to[lane] = value >= kPastMost ? std::numeric_limits<T>::max() : static_cast<T>(inRange);

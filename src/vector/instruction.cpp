@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/copy_checks.h"
 #include "core/current_core.h"
 #include "core/local_stores.h"
 #include "cubegroup/vector/mask.h"
@@ -35,7 +36,7 @@ void CoverCount(const VectorCall& call, int64_t count, Coverage& coverage) {
     coverage.lastMask = FirstLanes(coverage.count + coverage.lanes - coverage.repeats * coverage.lanes);
 }
 
-/// Lanes that an element type does not have are ignored, as on the chip.
+/// Bits for lanes that an element type does not have are ignored, as on the chip.
 void LoadMaskRegister(const MaskArgument& mask, size_t lanes = 128) {
     CoreRegisters& registers = gCore.registers;
     if (mask.isBits || registers.maskCounts) {
@@ -165,6 +166,9 @@ PlacedOperand Place(const VectorCall& call, const VectorOperand& operand, const 
         }
     }
     placed.data = PlaceBytes(call, operand.span, bytes, access);
+    if (gGm.observer != nullptr) {
+        CheckAlignment(operand.span, access == Access::Read ? "a vector source" : "a vector result");
+    }
     return placed;
 }
 

@@ -69,6 +69,10 @@ PlacedOperand Place(const VectorCall& call, const VectorOperand& operand, const 
 /// The same for `bytes` that a call uses side by side.
 std::byte* PlaceBytes(const VectorCall& call, const LocalSpan& span, size_t bytes, Access access);
 
+/// In a checked build: `operand-overlap` and `bank-conflict`.
+void CheckOperandLayout(const VectorCall& call, const Coverage& coverage, const PlacedOperand& dst,
+                        const PlacedOperand& a, const PlacedOperand& b);
+
 inline ElementType Wider(ElementType one, ElementType other) {
     return SizeOf(one) >= SizeOf(other) ? one : other;
 }
@@ -80,6 +84,9 @@ void ForEachRun(const VectorCall& call, const Coverage& coverage, Run run) {
     const PlacedOperand a = Place(call, call.a, coverage, Access::Read);
     const PlacedOperand b = Place(call, call.b, coverage, Access::Read);
     const PlacedOperand dst = Place(call, call.dst, coverage, Access::Write);
+    if (gGm.observer != nullptr) {
+        CheckOperandLayout(call, coverage, dst, a, b);
+    }
     if (coverage.count > 0 && dst.IsContiguous(coverage) && a.IsContiguous(coverage) && b.IsContiguous(coverage)) {
         constexpr size_t kRun = 256;
         alignas(64) std::array<std::byte, kRun * sizeof(uint64_t)> spread;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "report/core_record.h"
+#include "report/findings.h"
 #include "vector/instruction.h"
 #include "vector/loops.h"
 
@@ -124,7 +124,11 @@ void RunReduce(const VectorCall& call, const Reduction& reduction, SourceLine at
     if (reduction.scope != ReduceScope::All && call.dst.repeatStride < 0) {
         Fault(rule::kInvalidOperand, "calls {} with a negative stride", call.name);
     }
+    if (call.a.type == ElementType::Half) {
+        Flag(CheckedRule::HalfReduce, "calls {} on half\nthe chip reduces float faster, so Cast first", call.name);
+    }
     const size_t groups =
+
         reduction.scope == ReduceScope::Pair ? coverage.lanes / 2 : (reduction.scope == ReduceScope::Block ? 8 : 1);
     std::vector<Reduced> results = ReduceGroups(call, coverage, reduction.type, groups);
     if (reduction.scope == ReduceScope::All) {

@@ -64,7 +64,7 @@ void MultiplyOnce(HalfMatmul& mm, GM_ADDR gm, bool setB = true, bool transposeA 
     if (setB) {
         mm.SetTensorB(TensorAt<half>(gm));
     }
-    mm.IterateAll(TensorAt<float>(gm + 4096 * (1 + AscendC::GetBlockIdx())));  // reported
+    mm.IterateAll(TensorAt<float>(gm + 4096 * (1 + CoreOrdinal())));  // reported
 }
 
 HalfMatmul SmallMatmul() {

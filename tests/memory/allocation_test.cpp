@@ -34,7 +34,7 @@ TEST_CASE("running out of GM is an error, and freeing gives it back", "[memory]"
     CHECK(device.Allocate<uint8_t>(size_t{2} << 20).size() == size_t{2} << 20);
 }
 
-TEST_CASE("a kernel's overrun does not reach the allocator", "[memory]") {
+TEST_CASE("a kernel's overrun does not reach the allocator", "[memory][plain]") {
     Device device = MakeDevice(1, 1, {.gmBytes = size_t{4} << 20});
     auto small = device.Allocate<uint8_t>(100);
     device.Launch([](GM_ADDR gm) { std::memset(gm - 64, 0xff, size_t{1} << 20); }, small.gm());

@@ -28,7 +28,7 @@ if [[ $way == archive ]]; then
         exit 1
     fi
     moved/bin/cubegroup-launch
-    moved/bin/cubegroup-c++ consumer/mixture_of_experts.asc -o by-wrapper
+    moved/bin/cubegroup-c++ --check consumer/mixture_of_experts.asc -o by-wrapper
     ./by-wrapper
     build_and_run -DCMAKE_PREFIX_PATH="$work/moved"
 

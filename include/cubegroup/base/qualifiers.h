@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "cubegroup/base/build_mode.h"
+
 #define __aicore__
 #define __host__
 #define __gm__

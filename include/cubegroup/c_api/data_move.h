@@ -33,16 +33,17 @@ struct UbEnd : UbPointer<void> {
         ::cubegroup::detail::CopyBlocks(dst.Tensor(#name, "destination", at), src.Tensor(#name, "source", at), \
                                         {1, ::cubegroup::detail::CheckedCount(size, 32, #name, at)}, at);      \
     }
-#define CUBEGROUP_C_COPY(name, To, From)                                                                              \
-    CUBEGROUP_C_COPY_BYTES(name, To, From)                                                                            \
-    CUBEGROUP_C_COPY_BYTES(name##_sync, To, From)                                                                     \
-    inline void name(::cubegroup::detail::To dst, ::cubegroup::detail::From src, uint16_t bursts,                     \
-                     uint16_t burstBlocks, uint16_t srcGap, uint16_t dstGap, ::cubegroup::detail::CallSite at = {}) { \
-        constexpr uint64_t kBlock = ::cubegroup::detail::kBlockBytes;                                                 \
-        ::cubegroup::detail::CopyBlocks(dst.Tensor(#name, "destination", at), src.Tensor(#name, "source", at),        \
-                                        {::cubegroup::detail::CheckedCount(bursts, 1, #name, at),                     \
-                                         burstBlocks * kBlock, srcGap * kBlock, dstGap * kBlock},                     \
-                                        at);                                                                          \
+#define CUBEGROUP_C_COPY(name, To, From)                                                                       \
+    CUBEGROUP_C_COPY_BYTES(name, To, From)                                                                     \
+    CUBEGROUP_C_COPY_BYTES(name##_sync, To, From)                                                              \
+    inline void name(::cubegroup::detail::To dst, ::cubegroup::detail::From src, uint16_t bursts,              \
+                     uint16_t burstBlocks, ::cubegroup::detail::CopyField srcGap,                              \
+                     ::cubegroup::detail::CopyField dstGap, ::cubegroup::detail::CallSite at = {}) {           \
+        constexpr uint64_t kBlock = ::cubegroup::detail::kBlockBytes;                                          \
+        ::cubegroup::detail::CopyBlocks(dst.Tensor(#name, "destination", at), src.Tensor(#name, "source", at), \
+                                        {::cubegroup::detail::CheckedCount(bursts, 1, #name, at),              \
+                                         burstBlocks * kBlock, srcGap * kBlock, dstGap * kBlock},              \
+                                        at);                                                                   \
     }
 #define CUBEGROUP_C_COPY_ANY(name, To, From)                                                                          \
     inline void name(::cubegroup::detail::To dst, ::cubegroup::detail::From src, uint32_t size,                       \

@@ -10,9 +10,8 @@ namespace cubegroup::detail {
 /// A C API argument that points into UB. Given an array, it also knows where that ends.
 template <class T>
 struct UbPointer {
-    template <class Pointer>
-    requires std::is_convertible_v<Pointer, const T*> UbPointer(
-        Pointer&& pointer)  // NOLINT(bugprone-forwarding-reference-overload): it is constrained
+    template <class Pointer, std::enable_if_t<std::is_convertible_v<Pointer, const T*>, int> = 0>
+    UbPointer(Pointer&& pointer)
         : address(pointer),
           arrayBytes(std::is_bounded_array_v<std::remove_reference_t<Pointer>> ? sizeof(Pointer) : 0) {}
 

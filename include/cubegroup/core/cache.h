@@ -1,4 +1,5 @@
-// The data cache. On the chip nothing keeps the cores' caches coherent; a host does, so here a clean is a fence.
+// The data cache. On the chip nothing keeps the cores' caches coherent; a host does, so in a plain build a clean
+// is a fence. A checked build has the cache.
 #pragma once
 
 #include <cstdint>

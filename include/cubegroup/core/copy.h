@@ -9,6 +9,7 @@
 
 #include "cubegroup/base/chip.h"
 #include "cubegroup/base/element_type.h"
+#include "cubegroup/core/checked_calls.h"
 #include "cubegroup/core/tensor_ref.h"
 
 namespace AscendC {
@@ -17,7 +18,8 @@ namespace AscendC {
 /// in blocks of 32 bytes, and DataCopyPad as DataCopyExtParams does.
 struct DataCopyParams {
     constexpr DataCopyParams() {}
-    constexpr DataCopyParams(uint16_t count, uint16_t len, uint16_t srcGapIn, uint16_t dstGapIn)
+    constexpr DataCopyParams(cubegroup::detail::CopyField count, cubegroup::detail::CopyField len,
+                             cubegroup::detail::CopyField srcGapIn, cubegroup::detail::CopyField dstGapIn)
         : blockCount(count), blockLen(len), srcStride(srcGapIn), dstStride(dstGapIn) {}
 
     uint16_t blockCount = 1;
@@ -35,7 +37,8 @@ struct DataCopyParams {
 /// `blockCount` rows of `blockLen` bytes. A gap is in bytes in GM, and in blocks in UB.
 struct DataCopyExtParams {
     constexpr DataCopyExtParams() = default;
-    constexpr DataCopyExtParams(uint16_t count, uint32_t len, uint32_t srcGap, uint32_t dstGap, uint32_t reserved)
+    constexpr DataCopyExtParams(cubegroup::detail::CopyField count, uint32_t len, uint32_t srcGap, uint32_t dstGap,
+                                uint32_t reserved)
         : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
 
     uint16_t blockCount = 1;
@@ -65,8 +68,9 @@ using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 /// matrices are in elements, and the other two in blocks.
 struct Nd2NzParams {
     constexpr Nd2NzParams() = default;
-    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
-                          uint16_t srcPitch, uint16_t dstStripStride, uint16_t dstRowStride, uint16_t dstMatrixStride)
+    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns,
+                          cubegroup::detail::CopyField srcMatrixStride, cubegroup::detail::CopyField srcPitch,
+                          uint16_t dstStripStride, uint16_t dstRowStride, uint16_t dstMatrixStride)
         : ndNum(matrices),
           nValue(rows),
           dValue(columns),

@@ -37,9 +37,7 @@ void PrintTensor(const TensorRef& tensor, ElementType type, uint32_t label, uint
 
 /// printf, where `%f` also takes a half or a bfloat16_t.
 template <class... Args>
-requires(cubegroup::detail::kIsFloat16<Args> ||
-         ...) int printf(const char* format,
-                         Args... args) {  // NOLINT(readability-identifier-naming): the standard's name
+requires(cubegroup::detail::kIsFloat16<Args> || ...) int printf(const char* format, Args... args) {
     return std::fprintf(stdout, format, cubegroup::detail::Printable(args)...);
 }
 

@@ -7,7 +7,9 @@
 #include <type_traits>
 
 #include "cubegroup/base/call_site.h"
+#include "cubegroup/core/checked_calls.h"
 #include "cubegroup/core/kernel_type.h"
+#include "cubegroup/tiling/tiling_data.h"
 
 namespace optiling {
 
@@ -20,6 +22,15 @@ namespace cubegroup::detail {
 
 /// Faults with `out-of-bounds` unless the bytes are in one GM allocation.
 void LoadTilingData(void* target, const void* gm, size_t bytes, CallSite at = {});
+
+template <class Struct>
+void LoadTilingStruct(Struct& target, const void* gm, CallSite at = {}) {
+    LoadTilingData(&target, gm, sizeof(target), at);
+    if constexpr (requires { Struct::kCubegroupFields; }) {
+        constexpr TilingLayout kLayout = LayoutOf<Struct>();
+        AdviseOnTilingLayout(Struct::kCubegroupName, kLayout.size, kLayout.smallestSize, at);
+    }
+}
 
 /// By the vendor's convention, `Op_2` registers the struct for tiling key 2, and `InnerOp` the nested struct `Inner`.
 constexpr bool RegistersDefaultTiling(std::string_view op, std::string_view type) {
@@ -43,7 +54,7 @@ constexpr bool RegistersDefaultTiling(std::string_view op, std::string_view type
 /// Declares `variable` as a copy of the tiling data at `gm`.
 #define GET_TILING_DATA_WITH_STRUCT(Type, variable, gm) \
     Type variable;                                      \
-    ::cubegroup::detail::LoadTilingData(&variable, gm, sizeof(variable))
+    ::cubegroup::detail::LoadTilingStruct(variable, gm)
 
 /// The same, of the registered struct.
 #ifndef GET_TILING_DATA

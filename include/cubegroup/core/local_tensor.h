@@ -6,6 +6,7 @@
 #include "cubegroup/base/call_site.h"
 #include "cubegroup/base/half.h"
 #include "cubegroup/base/qualifiers.h"
+#include "cubegroup/core/checked_calls.h"
 #include "cubegroup/core/position.h"
 
 namespace cubegroup::detail {
@@ -59,12 +60,12 @@ public:
     }
 
     /// Scalar access.
-    [[gnu::always_inline]] T GetValue(uint32_t index) const { return Elements()[index]; }
+    [[gnu::always_inline]] T GetValue(uint32_t index) const { return Element(index); }
     template <class Value>
     [[gnu::always_inline]] void SetValue(uint32_t index, Value value) const {
-        Elements()[index] = static_cast<T>(value);
+        Element(index) = static_cast<T>(value);
     }
-    [[gnu::always_inline]] __ubuf__ T& operator()(uint32_t index) const { return Elements()[index]; }
+    [[gnu::always_inline]] __ubuf__ T& operator()(uint32_t index) const { return Element(index); }
 
     /// The address of an element: a number as on the chip, or a pointer as in the vendor's CPU build.
 #ifdef ASCENDC_CPU_DEBUG
@@ -104,6 +105,14 @@ public:
 private:
     [[gnu::always_inline]] T* Elements() const {
         return reinterpret_cast<T*>(span_.buffer + span_.offset);
+    }
+
+    [[gnu::always_inline]] T& Element(uint32_t index) const {
+#ifdef CUBEGROUP_CHECKED
+        cubegroup::detail::CheckLocalElement(span_.offset + static_cast<int64_t>(index * sizeof(T)), sizeof(T),
+                                             span_.bufferBytes);
+#endif
+        return Elements()[index];
     }
 
     cubegroup::detail::LocalSpan span_;

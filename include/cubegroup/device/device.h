@@ -6,6 +6,7 @@
 #include <memory>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "cubegroup/device/buffer.h"
 #include "cubegroup/device/kernel_call.h"
@@ -23,8 +24,9 @@ struct LaunchSummary {
     uint64_t validMessages = 0;
     uint64_t fakeMessages = 0;
     uint64_t quitMessages = 0;
-    uint64_t matmulTiles = 0;  ///< Runs of a tile kernel.
-    uint64_t aotTiles = 0;     ///< Those of them that were compiled for their shape.
+    uint64_t matmulTiles = 0;      ///< Runs of a tile kernel.
+    uint64_t aotTiles = 0;         ///< Those of them that were compiled for their shape.
+    std::vector<Report> warnings;  ///< Of a checked build, with its advice.
 };
 
 /// A simulated Ascend processor. Any thread may use it; launches run one at a time.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "cubegroup/base/build_mode.h"
 #include "cubegroup/base/call_site.h"
 
 namespace cubegroup::detail {

@@ -40,6 +40,18 @@ struct DeviceOptions {
 
     /// Whether reports go to stderr. A fault is thrown either way.
     bool printReports = true;
+
+    /// A file that also gets each report, as SARIF. CUBEGROUP_SARIF; none.
+    std::optional<std::string> sarifFile{};
+
+    /// In a checked build: gives advice on the chip's speed. CUBEGROUP_ADVISE; true if built with --advise.
+    std::optional<bool> advise{};
+
+    /// In a checked build: makes its warnings errors. CUBEGROUP_FATAL_WARNINGS; false.
+    std::optional<bool> fatalWarnings{};
+
+    /// In a checked build: rules to turn off, with commas between them. CUBEGROUP_DISABLE_RULES; none.
+    std::optional<std::string> disabledRules{};
 };
 
 }  // namespace cubegroup

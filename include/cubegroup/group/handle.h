@@ -56,7 +56,8 @@ private:
     bool IsServer(const char* call, SourceLine at) const;
     uint8_t* EntryAt(uint32_t row) const { return firstEntry_ + size_t{row} * rowBytes_; }
     uint32_t ClaimPost(const void* entry, AscendC::PipeMode mode, const char* call, SourceLine at);
-    uint16_t Publish(uint32_t row, AscendC::CubeMsgState state);
+    uint16_t Publish(uint32_t row, AscendC::CubeMsgState state,
+                     AscendC::PipeMode mode = AscendC::PipeMode::SCALAR_MODE);
 
     GroupData* group_ = nullptr;
     uint8_t* firstEntry_ = nullptr;  ///< Of the bound queue; null before AssignQueue.

@@ -21,8 +21,8 @@ template <class In, int kM, int kN, int kK, int kBaseM, int kBaseN>
 const FixedKernels* FixedKernelsFor() {
 #ifdef __OPTIMIZE__
     if constexpr (kM > 0 && kN > 0 && kK > 0 && kBaseM > 0 && kBaseN > 0) {
-        constexpr int kRows = kBaseM < kM ? kBaseM : kM;
-        constexpr int kColumns = kBaseN < kN ? kBaseN : kN;
+        constexpr int kRows = std::min(kBaseM, kM);
+        constexpr int kColumns = std::min(kBaseN, kN);
         static constexpr FixedKernels kKernels{
             {{kM, kN, kK, KernelsFor<In, StaticShape<kM, kN, kK>>()},
              {kRows, kColumns, kK, KernelsFor<In, StaticShape<kRows, kColumns, kK>>()}}};

@@ -33,7 +33,7 @@ struct HostTensor {
 
     /// Without a shape, it has one dimension.
     template <class T>
-    HostTensor(const std::vector<T>& values, std::optional<gert::Shape> extents = {})
+    HostTensor(const std::vector<T>& values, const std::optional<gert::Shape>& extents = {})
         : type(detail::kDataTypeOf<T>),
           shape(extents.value_or(gert::Shape{std::ssize(values)})),
           bytes(reinterpret_cast<const std::byte*>(values.data()),

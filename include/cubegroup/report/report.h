@@ -25,8 +25,8 @@ struct Frame {
     Location location;
 };
 
-/// An error ends the launch; a warning does not.
-enum class Severity : uint8_t { Error, Warning };
+/// An error ends the launch; a warning does not. Advice is about speed on the chip.
+enum class Severity : uint8_t { Error, Warning, Advice };
 
 /// One fault. Like faults on several cores are one report.
 struct Report {
@@ -38,6 +38,7 @@ struct Report {
     std::vector<Frame> backtrace;      ///< Of a crash, innermost first.
     std::vector<std::string> details;  ///< For a deadlock, the chain of waits; for a time-out, where each core is.
     std::vector<std::string> notes;    ///< The fix, and the waits that follow from the fault.
+    std::vector<Location> related;     ///< For a report on two accesses, the other one.
 };
 
 /// The report in the compiler's form: `file:line: error: message [rule]`, then indented lines.

@@ -1,0 +1,39 @@
+// The checks that a checked build makes in headers, where a type or an untruncated value is still known. They do
+// nothing on the host.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "cubegroup/base/call_site.h"
+
+namespace cubegroup::detail {
+
+/// `out-of-bounds`, at the caller's line, unless `bytes` from `offset` lie in a local buffer of `bufferBytes`.
+void CheckLocalElement(int64_t offset, size_t bytes, uint32_t bufferBytes);
+
+/// `copy-limit`.
+void FlagTruncatedField(int64_t value, SourceLine at);
+
+/// `tiling-padding`.
+void AdviseOnTilingLayout(const char* name, size_t size, size_t smallestSize, SourceLine at);
+
+#ifdef CUBEGROUP_CHECKED
+/// A 16-bit field of a copy instruction. The chip's compiler cuts a larger value in silence.
+struct CopyField {
+    template <class Number, std::enable_if_t<std::is_convertible_v<Number, int64_t>, int> = 0>
+    constexpr CopyField(Number given, CallSite at = {}) : value(static_cast<uint16_t>(given)) {
+        if (!std::is_constant_evaluated() && static_cast<int64_t>(given) != value) {
+            FlagTruncatedField(static_cast<int64_t>(given), at);
+        }
+    }
+    constexpr operator uint16_t() const { return value; }
+
+    uint16_t value;
+};
+#else
+using CopyField = uint16_t;
+#endif
+
+}  // namespace cubegroup::detail

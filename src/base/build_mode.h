@@ -1,0 +1,15 @@
+#pragma once
+
+namespace cubegroup::detail {
+
+/// How the program's files were built. They say so before `main`, or as they are loaded.
+struct BuildModes {
+    bool plain = false;
+    bool checked = false;
+    bool advises = false;
+    bool hasUnwrappedChecked = false;  ///< Then `__ubuf__` arrays may have any alignment.
+};
+
+extern BuildModes gBuild;
+
+}  // namespace cubegroup::detail

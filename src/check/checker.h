@@ -1,0 +1,21 @@
+// Checked mode's entry points. docs/checked-mode.md gives the model.
+#pragma once
+
+#include <cstddef>
+
+#include "check/shadow.h"
+#include "report/findings.h"
+
+namespace cubegroup::detail {
+
+/// What a checked Device's processes share, beside the shadow. It lives in zeroed, sparse memory.
+struct CheckData {
+    FindingTable findings;
+    HistoryData history;
+    ShadowData shadow;
+};
+
+/// A new core: hides GM behind its cache, and becomes the observer. `stackEnd` is beyond each frame of a kernel.
+void AttachChecker(CheckData& data, const CheckPolicy& policy, const void* stackEnd);
+
+}  // namespace cubegroup::detail

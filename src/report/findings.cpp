@@ -1,0 +1,139 @@
+#include "report/findings.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <sstream>
+
+#include "base/names.h"
+#include "report/symbols.h"
+
+namespace cubegroup::detail {
+namespace {
+
+const CheckedRuleInfo& InfoOf(CheckedRule rule) {
+    return kCheckedRules.at(static_cast<size_t>(rule));
+}
+
+Report ReportOfFinding(const Finding& finding, int slot) {
+    Report report = ReportFrom(InfoOf(finding.rule).rule.name, slot, finding.here, finding.there,
+                               {finding.text.data(), strnlen(finding.text.data(), finding.text.size())});
+    report.severity = InfoOf(finding.rule).severity;
+    return report;
+}
+
+}  // namespace
+
+CheckPolicy gCheckPolicy;
+CoreFindings* gFindings = nullptr;
+
+CheckPolicy CheckPolicy::Make(bool checked, bool advises, bool fatalWarnings, std::string_view disabled) {
+    std::string names = Lowered(disabled);
+    std::replace(names.begin(), names.end(), ',', ' ');
+    CheckPolicy policy{0, fatalWarnings};
+    std::string known;
+    for (size_t index = 0; index < kCheckedRules.size(); ++index) {
+        policy.enabled |= checked && (advises || kCheckedRules[index].severity != Severity::Advice) ? 1U << index : 0;
+        known.append(index > 0 ? ", " : "").append(kCheckedRules[index].rule.name);
+    }
+    std::istringstream words(names);
+    for (std::string name; words >> name;) {
+        const auto* found = std::find_if(kCheckedRules.begin(), kCheckedRules.end(),
+                                         [&](const CheckedRuleInfo& info) { return name == info.rule.name; });
+        if (found == kCheckedRules.end()) {
+            throw UsageError(fmt::format("'{}' is not a rule that can be turned off; those are {}", name, known));
+        }
+        policy.enabled &= ~(1U << (found - kCheckedRules.begin()));
+    }
+    return policy;
+}
+
+Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& there, std::string_view text) {
+    Finding finding{rule, 1, here, there, {}};
+    text.copy(finding.text.data(), finding.text.size() - 1);
+    return finding;
+}
+
+bool CountAgain(CheckedRule rule, const CodeSite& here) {
+    for (size_t index = 0; index < gFindings->count; ++index) {
+        if (Finding& known = gFindings->mild[index]; known.rule == rule && known.here == here) {
+            ++known.count;
+            return true;
+        }
+    }
+    return false;
+}
+
+void Submit(const Finding& finding) {
+    const CheckedRuleInfo& info = InfoOf(finding.rule);
+    if (info.severity == Severity::Error || (info.severity == Severity::Warning && gCheckPolicy.fatalWarnings)) {
+        gRecord->fault.there = finding.there;
+        RaiseFault(info.rule, finding.here, finding.text.data());
+    }
+    // Advice may fill only half of the room, so that it never crowds a warning out.
+    if (gFindings->count < gFindings->mild.size() / (info.severity == Severity::Advice ? 2 : 1)) {
+        gFindings->mild[gFindings->count] = finding;
+        ++gFindings->count;
+    }
+}
+
+Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSite& there, std::string text) {
+    Report report;
+    report.rule = rule;
+    report.cores = {CoreAt(slot)};
+    report.location = Locate(here);
+    if (const size_t mark = text.find(kThere); mark != std::string::npos) {
+        const Location other = Locate(there);
+        text.replace(mark, kThere.size(),
+                     other.file.empty() ? "an unknown line" : fmt::format("{}:{}", other.file, other.line));
+        report.related.assign(other.file.empty() ? 0 : 1, other);
+    }
+    std::istringstream lines(text);
+    std::getline(lines, report.message);
+    report.message = fmt::format("{} {}", ToString(CoreAt(slot)), report.message);
+    for (std::string note; std::getline(lines, note);) {
+        report.notes.push_back(note);
+    }
+    return report;
+}
+
+std::vector<Report> FoldFindings(const FindingTable& table, const std::vector<int>& slots, uint32_t launch) {
+    std::map<std::tuple<std::string, int, std::string>, std::pair<Report, uint64_t>> byLine;
+    for (const int slot : slots) {
+        const CoreFindings& core = table.at(static_cast<size_t>(slot));
+        for (size_t index = 0; core.launch == launch && index < std::min<size_t>(core.count, core.mild.size());
+             ++index) {
+            const Report report = ReportOfFinding(core.mild[index], slot);
+            auto& [folded, count] =
+                byLine.try_emplace({report.location.file, report.location.line, report.rule}, report, 0).first->second;
+            count += core.mild[index].count;
+            if (folded.cores.back() != CoreAt(slot)) {
+                folded.cores.push_back(CoreAt(slot));
+            }
+        }
+    }
+    std::vector<Report> reports;
+    for (auto& [key, entry] : byLine) {
+        auto& [report, count] = entry;
+        if (count > 1) {
+            report.notes.push_back(fmt::format("{} times in this launch, on {}", count, ListCores(report.cores)));
+        }
+        reports.push_back(std::move(report));
+    }
+    return reports;
+}
+
+std::optional<Report> CauseOf(const Report& failure, const FindingTable& table, uint32_t launch) {
+    for (const CoreId core : failure.cores) {
+        const CoreFindings& findings = table.at(static_cast<size_t>(SlotOf(core)));
+        if (findings.launch == launch && findings.held.count > 0) {
+            Report cause = ReportOfFinding(findings.held, SlotOf(core));
+            cause.notes.push_back(fmt::format("later, {} ({}:{}) [{}]", failure.message, failure.location.file,
+                                              failure.location.line, failure.rule));
+            return cause;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,89 @@
+// What the rules of a checked build find. An error ends the launch like any fault. Warnings and advice are counted in
+// shared memory, and the host folds them when the launch ends.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cubegroup/report/report.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+
+/// Which of kCheckedRules apply, and how gravely.
+struct CheckPolicy {
+    uint32_t enabled = 0;  ///< A bit for each; none in a plain build.
+    bool fatalWarnings = false;
+
+    bool Has(CheckedRule rule) const { return (enabled >> static_cast<int>(rule) & 1) != 0; }
+
+    /// `disabled` has names with commas between them. Throws UsageError for one that is not a checked rule's.
+    static CheckPolicy Make(bool checked, bool advises, bool fatalWarnings, std::string_view disabled);
+};
+
+struct Finding {
+    CheckedRule rule;
+    uint32_t count;
+    CodeSite here;
+    CodeSite there;
+    std::array<char, 640> text;
+};
+
+/// Written by its core alone. Zero is its initial state.
+struct CoreFindings {
+    uint32_t launch;  ///< The rest is about this launch.
+    uint32_t count;
+    /// An error that the core would withdraw if it turned out to be polling. If the core fails first, this is why.
+    Finding held;
+    std::array<Finding, 64> mild;  ///< One for each rule and site; later sites are dropped.
+};
+
+using FindingTable = std::array<CoreFindings, kCoreSlots>;
+
+/// In a core's process.
+extern CheckPolicy gCheckPolicy;
+extern CoreFindings* gFindings;
+
+inline bool Checks(CheckedRule rule) {
+    return gCheckPolicy.Has(rule);
+}
+
+/// In a text, stands for the line of `there`.
+inline constexpr std::string_view kThere = "<there>";
+
+Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& there, std::string_view text);
+
+/// Counts one more of a finding that is known. False if it is new.
+bool CountAgain(CheckedRule rule, const CodeSite& here);
+
+/// Does not return from an error.
+void Submit(const Finding& finding);
+
+/// Reports that the rule is broken, if it applies. The text is as for Fault.
+template <class... Args>
+void FlagBetween(CheckedRule rule, const CodeSite& here, const CodeSite& there, fmt::format_string<Args...> format,
+                 Args&&... args) {
+    if (Checks(rule) && !CountAgain(rule, here)) {
+        Submit(MakeFinding(rule, here, there, fmt::format(format, std::forward<Args>(args)...)));
+    }
+}
+
+/// The same, at the current call.
+template <class... Args>
+void Flag(CheckedRule rule, fmt::format_string<Args...> format, Args&&... args) {
+    if (Checks(rule)) [[unlikely]] {
+        FlagBetween(rule, {gRecord->at}, {}, format, std::forward<Args>(args)...);
+    }
+}
+
+/// The host: a core's text as a report.
+Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSite& there, std::string text);
+
+/// The host: the launch's warnings and advice, one for each rule and source line.
+std::vector<Report> FoldFindings(const FindingTable& table, const std::vector<int>& slots, uint32_t launch);
+
+/// The host: the error that one of a failed launch's cores held, with the failure as its note.
+std::optional<Report> CauseOf(const Report& failure, const FindingTable& table, uint32_t launch);
+
+}  // namespace cubegroup::detail
