@@ -7,6 +7,7 @@
 #include <link.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <mutex>
 #include <string_view>
 
@@ -51,6 +52,13 @@ Module ModuleAt(uintptr_t address) {
     return {name, reinterpret_cast<uintptr_t>(found.dli_fbase), owner};
 }
 
+/// Debug information has whole paths, where the other reports have what the command line said.
+std::string AsTheCompilerSawIt(const std::string& file) {
+    std::error_code unknown;
+    const std::string folder = std::filesystem::current_path(unknown).string() + "/";
+    return folder.size() > 2 && file.starts_with(folder) ? file.substr(folder.size()) : file;
+}
+
 /// The frames at one address: more than one where calls were inlined.
 std::vector<Frame> FramesAt(backtrace_state* state, uintptr_t address, const Module& module) {
     std::vector<Frame> frames;
@@ -58,7 +66,8 @@ std::vector<Frame> FramesAt(backtrace_state* state, uintptr_t address, const Mod
         state, address,
         [](void* data, uintptr_t, const char* file, int line, const char* function) {
             static_cast<std::vector<Frame>*>(data)->push_back(
-                {function != nullptr ? Demangle(function) : "", {file != nullptr ? file : "", line}});
+                {function != nullptr ? Demangle(function) : "",
+                 {AsTheCompilerSawIt(file != nullptr ? file : ""), line}});
             return 0;
         },
         IgnoreError, &frames);

@@ -18,9 +18,10 @@ namespace {
 /// Among the first `aics` AICs and the first `aivs` AIVs.
 void PassBarrier(SyncAllData& barrier, int aics, int aivs, SourceLine at) {
     NoteProgress();
-    const uint32_t round = ++barrier.rounds[static_cast<size_t>(gCore.slot)];
+    const uint32_t round = barrier.rounds[static_cast<size_t>(gCore.slot)] + 1;
     const uint32_t all = round * static_cast<uint32_t>(aics + aivs);
     NoteRelease({&barrier, round});
+    barrier.rounds[static_cast<size_t>(gCore.slot)] = round;
     if (barrier.arrivals.fetch_add(1, std::memory_order_acq_rel) + 1 == all) {
         gWaiter.Table().WakeAll(AicSlot(0), aics, &barrier.arrivals);
         gWaiter.Table().WakeAll(AivSlot(0), aivs, &barrier.arrivals);
