@@ -4,6 +4,11 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(cubegroup-bench PRIVATE cubegroup_job Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json rt)
 set_source_files_properties(matmul_peers.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
+add_library(cubegroup-bench-ruleless SHARED ruleless/calls.cpp)
+cubegroup_own_target(cubegroup-bench-ruleless)
+target_link_libraries(cubegroup-bench-ruleless PRIVATE cubegroup_internal)
+target_link_libraries(cubegroup-bench PRIVATE cubegroup-bench-ruleless)
+
 foreach(step RANGE 1 1000)
     math(EXPR rows "16 * ${step}")
     list(APPEND shapes ${rows}x512x128)

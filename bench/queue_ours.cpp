@@ -1,9 +1,6 @@
 // cubegroup's queues, and the same protocol with no rules checked, which shows what the rules cost.
-#include <cstring>
-
-#include "core/current_core.h"
-#include "group/group_data.h"
 #include "queue_rig.h"
+#include "ruleless/calls.h"
 
 namespace cubegroup::bench {
 namespace {
@@ -61,7 +58,8 @@ void GroupKernel(QueueRun* run, GM_ADDR workspace) {
     handle.SetQuit(handle.AllocMessage());
 }
 
-/// The same layout, order and wait function, inlined, with no bookkeeping at all.
+/// The same layout, order and wait function, with no bookkeeping at all.
+template <class Steps>
 void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
     const Topology topology = run->topology;
     const int width = topology.Width();
@@ -76,10 +74,10 @@ void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
         for (uint32_t request = 0; request < run->requests; ++request) {
             for (int column = 0; column < topology.ClientsOf(server); ++column) {
                 uint8_t* entry = entryAt(request, column);
-                detail::gWaiter.Wait(detail::IsPosted(entry));
+                Steps::AwaitPost(entry);
                 run->servers[static_cast<size_t>(server)].checksum +=
                     reinterpret_cast<const CubeMsgBody*>(entry)->value;
-                detail::HandOver(entry, CubeMsgState::FREE, detail::AivSlot(server * width + column));
+                Steps::Free(entry, detail::AivSlot(server * width + column));
             }
         }
         return;
@@ -90,12 +88,11 @@ void RulelessKernel(QueueRun* run, GM_ADDR workspace) {
         *run,
         [&](uint32_t request) {
             uint8_t* entry = entryAt(request, column);
-            detail::gWaiter.Wait(detail::IsFree(entry));
+            Steps::AwaitFree(entry);
             body.value = request;
-            std::memcpy(entry, &body, sizeof(body));  // Its state is still FREE.
-            detail::HandOver(entry, CubeMsgState::VALID, detail::AicSlot(server));
+            Steps::Post(entry, body, detail::AicSlot(server));
         },
-        [&](uint32_t request) { detail::gWaiter.Wait(detail::IsFree(entryAt(request, column))); });
+        [&](uint32_t request) { Steps::AwaitFree(entryAt(request, column)); });
 }
 
 std::function<void(Device&, QueueRun*)> WithWorkspace(void (*kernel)(QueueRun*, GM_ADDR)) {
@@ -112,8 +109,9 @@ Contender CubegroupQueues(const Topology& topology, double seconds) {
                           WithWorkspace(GroupKernel));
 }
 
-Contender RulelessQueues(const Topology& topology, double seconds) {
-    return QueueContender("the protocol with no rules", topology, seconds, false, WithWorkspace(RulelessKernel));
+Contender RulelessQueues(const Topology& topology, double seconds, bool inlined) {
+    return QueueContender(inlined ? "no rules, inlined" : "no rules, in a shared library", topology, seconds, false,
+                          WithWorkspace(inlined ? RulelessKernel<InlinedSteps> : RulelessKernel<CalledSteps>));
 }
 
 }  // namespace cubegroup::bench

@@ -76,7 +76,7 @@ Contender QueueContender(const std::string& name, const Topology& topology, doub
 
 /// The contenders.
 Contender CubegroupQueues(const Topology& topology, double seconds);
-Contender RulelessQueues(const Topology& topology, double seconds);
+Contender RulelessQueues(const Topology& topology, double seconds, bool inlined);
 Contender SpscPairs(const Topology& topology, double seconds);
 Contender Pipes(const Topology& topology, double seconds);
 Contender BoostMessageQueues(const Topology& topology, double seconds);

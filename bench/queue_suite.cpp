@@ -67,7 +67,9 @@ void CompareQueues(Session& session, const Topology& topology) {
         contenders.push_back(CubegroupQueues(plain, seconds));
         contenders.push_back(SpscPairs(plain, seconds));
     } else {
-        for (const auto make : {RulelessQueues, SpscPairs, Pipes, BoostMessageQueues}) {
+                contenders.push_back(RulelessQueues(plain, seconds, false));
+        contenders.push_back(RulelessQueues(plain, seconds, true));
+        for (const auto make : {SpscPairs, Pipes, BoostMessageQueues}) {
             contenders.push_back(make(plain, seconds));
         }
     }
