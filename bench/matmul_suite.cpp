@@ -6,6 +6,7 @@
 #include <memory>
 #include <thread>
 
+#include "common/toolchain.h"
 #include "cubegroup/matmul/detail/kernels.h"
 #include "job/inputs.h"
 #include "job/job.h"
@@ -163,6 +164,35 @@ void CompareJob(Session& session, const Extents& shape) {
     }
 }
 
+/// Launches are timed in runs, since the thread that writes the trace slows only some of them.
+void CompareTracing(Session& session) {
+    constexpr int kLaunches = 50;
+    const std::string title = "tracing the job 512x512x128";
+    if (!session.Wants(title)) {
+        return;
+    }
+    apps::ScratchFolder scratch;
+    const Problem problem{{512, 512, 128}};
+    const auto contender = [&](const char* name, DeviceOptions options) {
+        options.aic = 2;
+        options.aiv = 10;
+        const auto device = std::make_shared<Device>(options);
+        const auto job = std::make_shared<apps::MatmulJob>(*device, problem, 1, true);
+        FillAtRandom(problem, job->GetMatrices());
+        const auto launchMany = [device, job] {
+            for (int launch = 0; launch < kLaunches; ++launch) {
+                job->Launch();
+            }
+        };
+        return Contender{name, [&, launchMany] {
+                             return Sample{1e-9 * kLaunches * problem.Operations() / session.TimeCalls(launchMany)};
+                         }};
+    };
+    session.Compare(title, "GFLOP/s",
+                    {contender("with --trace", {.traceFile = scratch.NewPath("trace.json")}),
+                     contender("with neither", {}), contender("with --stats", {.statistics = true})});
+}
+
 }  // namespace
 
 void RunMatmulSuite(Session& session) {
@@ -182,6 +212,7 @@ void RunMatmulSuite(Session& session) {
     CompareAot<512, 512, 128>(session);
     CompareJob(session, {512, 512, 128});
     CompareJob(session, {2048, 2048, 2048});
+    CompareTracing(session);
 }
 
 }  // namespace cubegroup::bench

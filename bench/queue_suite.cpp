@@ -67,7 +67,7 @@ void CompareQueues(Session& session, const Topology& topology) {
         contenders.push_back(CubegroupQueues(plain, seconds));
         contenders.push_back(SpscPairs(plain, seconds));
     } else {
-                contenders.push_back(RulelessQueues(plain, seconds, false));
+        contenders.push_back(RulelessQueues(plain, seconds, false));
         contenders.push_back(RulelessQueues(plain, seconds, true));
         for (const auto make : {SpscPairs, Pipes, BoostMessageQueues}) {
             contenders.push_back(make(plain, seconds));

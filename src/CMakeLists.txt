@@ -1,6 +1,6 @@
 # Always shared: a process must have one runtime, however many of its libraries hold kernels.
 add_library(cubegroup SHARED)
-cubegroup_add_folders(cubegroup base check core device group host ipc matmul memory operator report sync tiling vector)
+cubegroup_add_folders(cubegroup base check core device group host ipc matmul memory operator report sync tiling trace vector)
 add_library(cubegroup::cubegroup ALIAS cubegroup)
 cubegroup_own_target(cubegroup)
 set_target_properties(cubegroup PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -29,7 +29,7 @@ target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclu
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # JSON takes long to optimise, and is written once.
-set_source_files_properties(report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(report/json_text.cpp report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
 # A program that links this is checked. cubegroup-c++ has the same options, in apps/cxx/checked_options.cpp.
 add_library(cubegroup_checked STATIC check/hooks/hooks.cpp)

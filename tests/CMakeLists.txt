@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 set(catch $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
-set(parts apps base c_api core device group host matmul memory operator rewrite sync tiling vector)
+set(parts apps base c_api core device group host matmul memory operator rewrite sync tiling trace vector)
 
 # One program holds every test. Reports are checked against the tests' own lines, which -g1 is enough for.
 cubegroup_own_program(cubegroup-tests)
@@ -25,6 +25,9 @@ cubegroup_own_target(cubegroup-test-dialect)
 cubegroup_add_executable(cubegroup-test-operator programs/operator_mistakes.asc)
 cubegroup_own_target(cubegroup-test-operator)
 
+cubegroup_add_executable(cubegroup-test-schedules programs/schedules.asc)
+cubegroup_own_target(cubegroup-test-schedules)
+
 # The tests build this one themselves, with each compiler. It is here for the warnings and for clang-tidy.
 cubegroup_add_executable(cubegroup-test-accesses programs/checked_accesses.asc)
 cubegroup_own_target(cubegroup-test-accesses)
@@ -39,11 +42,11 @@ cubegroup_own_program(cubegroup-checked-tests)
 cubegroup_add_folders(cubegroup-checked-tests check)
 target_include_directories(cubegroup-checked-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(cubegroup-checked-tests PRIVATE -ffp-contract=off)
-target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup_internal rt ${catch})
+target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup_internal nlohmann_json::nlohmann_json rt ${catch})
 if(CUBEGROUP_SANITIZE)
     set_target_properties(cubegroup-checked-tests PROPERTIES EXCLUDE_FROM_ALL ON)
 else()
-    set(kernel_parts c_api core group matmul memory sync tiling vector)
+    set(kernel_parts c_api core group matmul memory sync tiling trace vector)
     cubegroup_add_folders(cubegroup-checked-tests support ${kernel_parts})
     target_sources(cubegroup-checked-tests PRIVATE device/crash_test.cpp device/deadlock_test.cpp device/device_test.cpp)
     target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup::checked)

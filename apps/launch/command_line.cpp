@@ -35,6 +35,14 @@ void AddRunOptions(CLI::App& app, CommandLine& command) {
         ->check(Seconds());
     add("--stop-core", "CUBEGROUP_STOP_CORE", "CORE", "Stop a core, such as aiv7, before its first kernel, for gdb")
         ->each([](const std::string& core) { ParseCoreId(core); });
+    add("--trace", "CUBEGROUP_TRACE", "FILE", "Write a timeline, for Perfetto or chrome://tracing");
+    addFlag("--stats", "CUBEGROUP_STATS", "1", "Print how busy each AIC was, and each queue's latency");
+    CLI::Option* seed =
+        add("--schedule-seed", "CUBEGROUP_SCHEDULE_SEED", "N", "Run one core at a time, in an order that N decides")
+            ->check(WholeNumber(0, INT32_MAX));
+    add("--explore", "CUBEGROUP_EXPLORE", "N", "Try the seeds 1 to N, until one fails or changes the outputs")
+        ->check(WholeNumber(1, INT32_MAX))
+        ->excludes(seed);
     add("--sarif", "CUBEGROUP_SARIF", "FILE", "Also write the reports as SARIF");
     add("--disable-rules", "CUBEGROUP_DISABLE_RULES", "NAME,...", "Turn rules of a checked program off");
     addFlag("--fatal-warnings", "CUBEGROUP_FATAL_WARNINGS", "1", "Make a checked program's warnings errors");

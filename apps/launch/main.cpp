@@ -1,10 +1,12 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 
-#include "base/names.h"
+#include "base/environment.h"
 #include "common/exit_status.h"
+#include "launch/explore.h"
 #include "launch/run_job.h"
 
 namespace cubegroup::apps {
@@ -37,6 +39,13 @@ int Launch(const std::vector<std::string>& arguments) {
     }
     for (const auto& [variable, value] : command->environment) {
         setenv(variable, value.c_str(), 1);
+    }
+    const int seeds = detail::NumberSetting<int>({}, "CUBEGROUP_EXPLORE", 0);
+    unsetenv("CUBEGROUP_EXPLORE");
+    if (seeds > 0 && std::none_of(command->environment.begin(), command->environment.end(), [](const auto& given) {
+            return given.first == std::string_view("CUBEGROUP_SCHEDULE_SEED");
+        })) {
+        return Explore(seeds, arguments);
     }
     if (!command->program.empty()) {
         BecomeProgram(command->program);

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "base/names.h"
+#include "base/environment.h"
 #include "common/exit_status.h"
 #include "common/output_file.h"
 #include "common/progress_line.h"
@@ -23,6 +23,7 @@ struct Outcome {
     double seconds = 0;  ///< The median launch.
     std::optional<std::string> wrong;
     std::vector<double> firstOutputs;
+    std::optional<Statistics> statistics;
 
     bool UsedAot() const { return summary.aotTiles > 0; }
 };
@@ -58,9 +59,36 @@ void WriteResult(const std::string& path, const Problem& problem, const std::byt
     ReplaceFile("--out", path, {header, {reinterpret_cast<const char*>(c), problem.ElementsOfC() * sizeof(float)}});
 }
 
+nlohmann::ordered_json AsJson(const Statistics& statistics) {
+    using Json = nlohmann::ordered_json;
+    const auto orNull = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+    Json object{{"launches", statistics.launches},
+                {"aics", Json::array()},
+                {"queues", Json::array()},
+                {"merge_ratio", orNull(statistics.mergeRatio)},
+                {"aot_hit_rate", orNull(statistics.aotHitRate)}};
+    for (const AicStatistics& aic : statistics.aics) {
+        const std::optional<QueueId>& id = aic.longestAwaited;
+        object["aics"].push_back(
+            {{"aic", aic.aic},
+             {"busy_share", aic.busyShare},
+             {"longest_awaited",
+              id ? Json{{"group", id->group}, {"queue", id->queue}, {"seconds", aic.longestAwaitedSeconds}} : Json()}});
+    }
+    for (const QueueStatistics& queue : statistics.queues) {
+        object["queues"].push_back({{"group", queue.id.group},
+                                    {"queue", queue.id.queue},
+                                    {"aic", queue.aic},
+                                    {"messages", queue.messages},
+                                    {"p50_seconds", queue.p50Seconds},
+                                    {"p99_seconds", queue.p99Seconds}});
+    }
+    return object;
+}
+
 void PrintJson(const Device& device, const Problem& problem, const Outcome& outcome, int repeat) {
     const LaunchSummary& summary = outcome.summary;
-    const nlohmann::ordered_json object{
+    nlohmann::ordered_json object{
         {"aic", device.AicCount()},
         {"aiv", device.AivCount()},
         {"shape", {{"m", problem.shape.m}, {"n", problem.shape.n}, {"k", problem.shape.k}}},
@@ -74,6 +102,9 @@ void PrintJson(const Device& device, const Problem& problem, const Outcome& outc
         {"seconds_per_launch", outcome.seconds},
         {"gflops", problem.Operations() / outcome.seconds * 1e-9},
     };
+    if (outcome.statistics) {
+        object["stats"] = AsJson(*outcome.statistics);
+    }
     fmt::print("{}\n", object.dump(2));
 }
 
@@ -96,7 +127,8 @@ void PrintText(const Device& device, const Problem& problem, const TCubeTiling& 
     fmt::print("time:     {:.3f} ms, {:.1f} GFLOP/s ({})\n", outcome.seconds * 1e3,
                problem.Operations() / outcome.seconds * 1e-9,
                repeat > 1 ? fmt::format("median of {} launches", repeat) : "one cold launch; --repeat shows warm ones");
-    fmt::print("verified: {}\n", outcome.wrong ? "NO" : "yes");
+    fmt::print("verified: {}\n{}", outcome.wrong ? "NO" : "yes",
+               outcome.statistics ? ToString(*outcome.statistics) : "");
 }
 
 }  // namespace
@@ -108,12 +140,16 @@ int RunJob(const CommandLine& command) {
     if (command.out) {
         CheckWritable("--out", *command.out);
     }
-    Device device;
+    const bool wantsStatistics = detail::SwitchSetting({}, "CUBEGROUP_STATS", false);
+    Device device({.statistics = wantsStatistics});
     CheckCoreCounts(device.AicCount(), device.AivCount());
     MatmulJob job(device, problem, command.merge, command.allowAot);
     inputs.Load(job.GetMatrices());
 
-    const Outcome outcome = Measure(job, problem, command.repeat);
+    Outcome outcome = Measure(job, problem, command.repeat);
+    if (wantsStatistics) {
+        outcome.statistics = device.GetStatistics();
+    }
     if (command.out && !outcome.wrong) {
         WriteResult(*command.out, problem, job.GetMatrices().c);
     }

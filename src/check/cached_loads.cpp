@@ -129,9 +129,10 @@ void DataCache::Express(const Doubt& doubt, size_t line, ByteMask bytes, const C
             where, other, kThere);
     } else {
         text = fmt::format(
-            "reads {} from a line that it may have cached before {} wrote them ({})\n{}\ncall "
+            "reads {} from a line that it may have cached before {} wrote them ({}){}\n{}\ncall "
             "DataCacheCleanAndInvalid on the line before this read",
-            where, other, kThere, differs ? values : "in this run the line came late enough, by luck");
+            where, other, kThere, doubt.other.kind == Trace::WriteBack ? "" : " past the cache",
+            differs ? values : "in this run the line came late enough, by luck");
     }
     const Finding finding = MakeFinding(rule, site, history_.SiteOf(doubt.other.stamp), text);
     held_.insert(polls ? held_.begin() : held_.end(), {line, bytes, false, finding});

@@ -22,7 +22,15 @@ public:
     CodeSite SiteFrom(const void* frame) const { return CodeSite::FromFrame(frame, stackEnd_); }
     DataCache& Cache() { return cache_; }
 
+    /// A loop that polls with no clean has no other point at which a seeded schedule could leave it.
+    void CountScalarAccess() {
+        if (++scalarAccesses_ % 65536 == 0) {
+            gWaiter.GiveWay();
+        }
+    }
+
     void BeginLaunch() override {
+        scalarAccesses_ = 0;
         history_.BeginLaunch();
         gFindings->launch = gCore.launch;
         gFindings->count = 0;
@@ -91,6 +99,7 @@ private:
     Shadow shadow_;
     DataCache cache_{history_, shadow_};
     const void* stackEnd_;
+    uint64_t scalarAccesses_ = 0;
 };
 
 Checker* gChecker = nullptr;
@@ -116,7 +125,9 @@ void AttachChecker(CheckData& data, const CheckPolicy& policy, const void* stack
 }
 
 void BeforeScalarAccess(const void* address, size_t bytes, bool stores) {
+    gChecker->CountScalarAccess();
     const CodeSite site = gChecker->SiteFrom(__builtin_frame_address(0));
+
     const size_t offset = gGm.map.OffsetOf(address);
     bytes = std::min(bytes, gGm.map.bytes - offset);
     stores ? gChecker->Cache().Store(offset, bytes, site) : gChecker->Cache().Load(offset, bytes, site);

@@ -159,7 +159,8 @@ private:
                         otherReads || kind_ == Trace::Read ? "the buffer can be overwritten before it is read, or read "
                                                              "before it is written"
                                                            : "either write can win",
-                        otherReads || kind_ == Trace::Read ? ", in both directions if the buffer is reused"
+                        otherReads || kind_ == Trace::Read ? ", in both directions if the buffer is reused\nif this is "
+                                                             "a flag that cores poll, write at most 64 bytes of it"
                                                            : ", or add atomically");
         }
     }

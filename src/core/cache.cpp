@@ -20,6 +20,7 @@ auto WithWord(std::byte* address, size_t bytes, Visitor visit) {
 
 void CleanCache(const void* address, bool entire, SourceLine at) {
     Enter(at);
+    gWaiter.Step();
     if (entire || address != nullptr) {
         Observe([=](MemoryObserver& observer) { observer.Clean(entire ? nullptr : address); });
     }
@@ -29,6 +30,7 @@ void CleanCache(const void* address, bool entire, SourceLine at) {
 
 uint64_t ReadPastCache(const void* address, size_t bytes, SourceLine at) {
     Enter(at);
+    gWaiter.Step();
     NotePoll(address);
     const uint64_t value = WithWord(AccessGm({address, bytes}, Access::Read, "an integer"), bytes,
                                     [](auto* word) -> uint64_t { return __atomic_load_n(word, __ATOMIC_ACQUIRE); });
@@ -38,6 +40,7 @@ uint64_t ReadPastCache(const void* address, size_t bytes, SourceLine at) {
 
 void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at) {
     Enter(at);
+    gWaiter.Step();
     WithWord(AccessGm({address, bytes}, Access::Write, "an integer"), bytes,
              [value]<class Word>(Word* word) { __atomic_store_n(word, static_cast<Word>(value), __ATOMIC_RELEASE); });
     NoteProgress();

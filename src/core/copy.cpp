@@ -7,6 +7,7 @@
 #include "core/tensor_access.h"
 #include "memory/atomic_update.h"
 #include "report/findings.h"
+#include "trace/recorder.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -22,6 +23,9 @@ bool BeginCopy(const TensorRef& target, const TensorRef& source, size_t rows, si
     Enter(at);
     if (gCore.IsAic() && (IsInUb(target) || IsInUb(source))) {
         return false;
+    }
+    if (!target.isLocal || !source.isLocal) {
+        gWaiter.Step();
     }
     NoteProgress();
     if (gGm.observer != nullptr && rows * rowBytes > 0) {
@@ -40,6 +44,8 @@ struct CopyEnd {
 
 /// Returns the address of the first row of the target.
 std::byte* MoveRows(const CopyEnd& to, const CopyEnd& from, size_t rows, size_t rowBytes) {
+    const ScopedSpan span(Span::Copy, !to.tensor.isLocal ? 2 : (!from.tensor.isLocal ? 1 : 0),
+                          {static_cast<int32_t>(rows), static_cast<int32_t>(rowBytes)});
     const CoreRegisters& registers = gCore.registers;
     const AtomicOp atomic = to.tensor.isLocal ? AtomicOp::None : registers.atomic;
     const std::byte* source =
@@ -172,6 +178,7 @@ void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC:
 void FillGm(const void* target, uint64_t count, size_t elementBytes, uint64_t value, SourceLine at) {
     Enter(at);
     if (!gCore.IsAic() && count > 0) {
+        gWaiter.Step();
         const LongWork working;
         const Region region{target, Region{nullptr, elementBytes, count, elementBytes}.Span()};
         Repeat(AccessGm(region, Access::Write, "a fill"), region.rowBytes, value, elementBytes);

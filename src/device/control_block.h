@@ -9,6 +9,7 @@
 #include "cubegroup/device/kernel_call.h"
 #include "group/group_data.h"
 #include "ipc/placement.h"
+#include "ipc/scheduler.h"
 #include "matmul/cube_service.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
@@ -49,6 +50,7 @@ struct ControlBlock {
     CubeServiceData cubeService;
     GroupTable groups;
     SyncTable sync;
+    ScheduleData schedule;
 
     CoreChannel& Channel(int slot) { return channels[static_cast<size_t>(slot)]; }
     CoreRecord& Record(int slot) { return records.cores[static_cast<size_t>(slot)]; }

@@ -14,6 +14,7 @@
 #include "device/crash_handlers.h"
 #include "ipc/line_output.h"
 #include "matmul/isa.h"
+#include "trace/recorder.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -65,10 +66,26 @@ void StopForDebugger() {
     std::raise(SIGSTOP);
 }
 
+void RunBlocks(const LaunchCommand& command, const void* closure) {
+    const ScopedSpan span(Span::Kernel, 0, {});
+    const LaunchShape& shape = command.shape;
+    int block = gCore.IsAic() ? gCore.id.index : gCore.id.index / shape.aivsPerBlock;
+    do {
+        BeginBlock(block);
+        command.entry(closure);
+        Observe([](MemoryObserver& observer) { observer.EndBlock(); });
+        EndPipeFlags();
+        NoteProgress();
+        block += shape.aics + shape.aivs;
+    } while (shape.HasMoreBlocksThanCores() && block < shape.blocks);
+    EndMatmulWork();
+    FinishLines();
+}
+
 }  // namespace
 
 void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
-             std::byte* localStores, CheckData* checks) {
+             std::byte* localStores, CheckData* checks, TraceData* traces) {
     prctl(PR_SET_NAME, ProcessName(core).c_str());
     AttachToDevice(core, settings, control, memory, localStores);
     CloseInheritedConnections();
@@ -77,6 +94,11 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
     if (checks != nullptr) {
         AttachChecker(*checks, settings.checks, __builtin_frame_address(0));
     }
+
+    Scheduler seeded(control.schedule, control.waits, gCore.slot);
+    Scheduler* scheduler = settings.scheduleSeed ? &seeded : nullptr;
+    gRecorder = traces != nullptr ? new Recorder(*traces, !settings.traceFile.empty()) : nullptr;
+    gWaiter.Watch(scheduler, gRecorder);
 
     CoreChannel& channel = control.Channel(gCore.slot);
     for (uint32_t received = 0;; ++received) {
@@ -94,21 +116,16 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
             StopForDebugger();
         }
 
-        const LaunchShape& shape = command.shape;
-        int block = gCore.IsAic() ? core.index : core.index / shape.aivsPerBlock;
-        do {
-            BeginBlock(block);
-            command.entry(control.closure.data());
-            Observe([](MemoryObserver& observer) { observer.EndBlock(); });
-            EndPipeFlags();
-            NoteProgress();
-            block += shape.aics + shape.aivs;
-        } while (shape.HasMoreBlocksThanCores() && block < shape.blocks);
-
-        EndMatmulWork();
-        FinishLines();
+        if (scheduler != nullptr) {
+            gWaiter.ForgetPolls();
+            scheduler->AwaitTurn();
+        }
+        RunBlocks(command, control.closure.data());
         control.placement.EndLaunch(gCore.slot);
         channel.endedLaunch.store(command.launch, std::memory_order_release);
+        if (scheduler != nullptr) {
+            scheduler->End();
+        }
         if (control.coresRunning.fetch_sub(1, std::memory_order_acq_rel) == 1) {
             RingHost();
         }

@@ -17,6 +17,9 @@ CorePool::CorePool(const Settings& settings, size_t gmBytes)
       control_("cubegroup-control", sizeof(ControlBlock)),
       localStores_("cubegroup-local-stores", static_cast<size_t>(settings.aics + settings.aivs) * kLocalStoresBytes),
       checks_(settings.checked ? std::make_unique<SharedMapping>("cubegroup-checks", sizeof(CheckData)) : nullptr),
+      traces_(settings.statistics || !settings.traceFile.empty()
+                  ? std::make_unique<SharedMapping>("cubegroup-traces", sizeof(TraceData))
+                  : nullptr),
       forker_(std::make_unique<Forker>()),
       memory_(std::make_shared<GlobalMemory>(gmBytes, settings.checked)) {
     Control().placement.Initialise(settings.pin);
@@ -61,7 +64,7 @@ void CorePool::Start(int slot) {
     const CoreId core = CoreAt(slot);
     const int ordinal = core.kind == CoreKind::Aic ? core.index : settings_.aics + core.index;
     std::byte* stores = localStores_.Data() + static_cast<size_t>(ordinal) * kLocalStoresBytes;
-    pid = forker_->Fork([&] { RunCore(core, settings_, control, *memory_, stores, Checks()); });
+    pid = forker_->Fork([&] { RunCore(core, settings_, control, *memory_, stores, Checks(), Traces()); });
 }
 
 void CorePool::Send(int slot, const LaunchCommand& command) {
@@ -88,6 +91,13 @@ void CorePool::KillAll() {
         if (pid != 0) {
             Reap(std::exchange(pid, 0));
         }
+    }
+}
+
+void CorePool::ClearStatistics() const {
+    if (traces_) {
+        traces_->Discard(static_cast<size_t>(reinterpret_cast<std::byte*>(&Traces()->aics) - traces_->Data()),
+                         sizeof(TraceData::aics));
     }
 }
 

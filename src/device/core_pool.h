@@ -11,6 +11,7 @@
 #include "ipc/process.h"
 #include "ipc/shared_mapping.h"
 #include "memory/global_memory.h"
+#include "trace/trace_data.h"
 
 namespace cubegroup::detail {
 
@@ -22,6 +23,10 @@ public:
 
     /// Null in a plain build.
     CheckData* Checks() const { return checks_ ? reinterpret_cast<CheckData*>(checks_->Data()) : nullptr; }
+    /// Null without a trace or statistics.
+    TraceData* Traces() const { return traces_ ? reinterpret_cast<TraceData*>(traces_->Data()) : nullptr; }
+    /// While no core runs.
+    void ClearStatistics() const;
     ControlBlock& Control() const { return *reinterpret_cast<ControlBlock*>(control_.Data()); }
     const std::shared_ptr<GlobalMemory>& Memory() const { return memory_; }
     bool MadeByThisProcess() const { return control_.MadeByThisProcess(); }
@@ -54,6 +59,7 @@ private:
     SharedMapping control_;
     SharedMapping localStores_;
     std::unique_ptr<SharedMapping> checks_;
+    std::unique_ptr<SharedMapping> traces_;
     std::unique_ptr<Forker> forker_;
     std::shared_ptr<GlobalMemory> memory_;  ///< Last, as it takes what address space the others leave.
     std::array<pid_t, kCoreSlots> pids_{};

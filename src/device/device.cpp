@@ -38,4 +38,8 @@ LaunchSummary Device::LaunchCall(const detail::KernelCall& call) {
     return Core().Launch(call, {AicCount(), AivCount(), AicCount(), detail::CeilDiv(AivCount(), AicCount())});
 }
 
+Statistics Device::GetStatistics() const {
+    return Core().GetStatistics();
+}
+
 }  // namespace cubegroup

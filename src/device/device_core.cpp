@@ -10,6 +10,7 @@
 #include "device/supervisor.h"
 #include "ipc/line_output.h"
 #include "report/sarif.h"
+#include "trace/output_digest.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -49,6 +50,39 @@ DeviceCore::DeviceCore(const DeviceOptions& options)
           Memory()->Allocate(Memory()->Map().bytes / 8 >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0))) {
     if (!settings_.sarifFile.empty()) {
         AddToSarif(settings_.sarifFile, {});  // So that a clean run leaves a file too, and a bad path is found at once.
+    }
+    if (!settings_.traceFile.empty()) {
+        tracer_.emplace(*pool_.Traces(), settings_.aics, settings_.aivs, settings_.traceFile);
+    }
+}
+
+DeviceCore::~DeviceCore() {
+    PrintStatistics();
+}
+
+Statistics DeviceCore::GetStatistics() {
+    if (!settings_.statistics) {
+        throw UsageError("the Device keeps no statistics; make it with `.statistics = true`");
+    }
+    const std::lock_guard lock(launching_);
+    return Summarise(*pool_.Traces(), settings_.aics, totals_);
+}
+
+void DeviceCore::PrintStatistics() {
+    if (const std::unique_lock lock(launching_, std::try_to_lock);
+        lock && settings_.printsStatistics && MadeByThisProcess() && totals_.launches > 0) {
+        std::fputs(ToString(Summarise(*pool_.Traces(), settings_.aics, totals_)).c_str(), stderr);
+    }
+}
+
+// The host reads aclrtMalloc's memory only by copies, which are digested as they are made.
+void DeviceCore::DigestHostVisibleGm() const {
+    int ordinal = 0;
+    for (const Allocation& allocation : Memory()->Allocations()) {
+        if (!allocation.fromAcl && allocation.start != reinterpret_cast<std::byte*>(systemWorkspace_)) {
+            DigestOutput(fmt::format("after launch {}, GM allocation {}", launches_, ++ordinal), allocation.start,
+                         allocation.bytes);
+        }
     }
 }
 
@@ -99,11 +133,16 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     if (CheckData* checks = pool_.Checks()) {
         new (&checks->history.used) HistoryData::Used{};
     }
+    if (settings_.scheduleSeed) {
+        control.schedule.Plan(*settings_.scheduleSeed, slots_);
+    }
     const LaunchCommand command{++launches_, shape, call.entry, systemWorkspace_};
+    const int64_t start = TraceClock();
     for (const int slot : slots_) {
         pool_.Send(slot, command);
     }
     std::optional<Report> failure = Supervisor(settings_, pool_, waiter_, command, slots_).Watch();
+    totals_.nanoseconds += TraceClock() - start;
     if (failure && settings_.checked) {
         return CauseOf(*failure, pool_.Checks()->findings, launches_).value_or(*failure);
     }
@@ -133,6 +172,11 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
     }
     if (report) {
         pool_.Reset();
+        pool_.ClearStatistics();
+        totals_ = {};
+    }
+    if (report && tracer_) {
+        tracer_->NoteFailure(report->rule, ToString(*report));
     }
     Announce(summary.warnings);
     if (report) {
@@ -152,6 +196,14 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
         summary.quitMessages += counters.quitMessages;
         summary.matmulTiles += counters.matmulTiles;
         summary.aotTiles += counters.aotTiles;
+    }
+    ++totals_.launches;
+    totals_.validMessages += summary.validMessages;
+    totals_.fakeMessages += summary.fakeMessages;
+    totals_.matmulTiles += summary.matmulTiles;
+    totals_.aotTiles += summary.aotTiles;
+    if (DigestsOutputs()) {
+        DigestHostVisibleGm();
     }
     return summary;
 }

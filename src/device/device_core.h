@@ -7,6 +7,8 @@
 
 #include "cubegroup/device/device.h"
 #include "device/core_pool.h"
+#include "trace/statistics.h"
+#include "trace/tracer.h"
 
 namespace cubegroup::detail {
 
@@ -14,6 +16,7 @@ namespace cubegroup::detail {
 class DeviceCore {
 public:
     explicit DeviceCore(const DeviceOptions& options);
+    ~DeviceCore();
 
     const Settings& GetSettings() const { return settings_; }
     const std::shared_ptr<GlobalMemory>& Memory() const { return pool_.Memory(); }
@@ -25,7 +28,13 @@ public:
     /// Unless a launch is running. The next one forks new cores, which see the host's memory as it is then.
     void EndIdleCores();
 
+    Statistics GetStatistics();
+    /// If the environment asked for that.
+    void PrintStatistics();
+
 private:
+    void DigestHostVisibleGm() const;
+
     void CheckPointers(const KernelCall& call) const;
     std::optional<Report> RunOnCores(const KernelCall& call, const LaunchShape& shape);
 
@@ -36,6 +45,8 @@ private:
     CorePool pool_;
     Waiter waiter_;
     uint8_t* systemWorkspace_;
+    std::optional<Tracer> tracer_;
+    LaunchTotals totals_;
     std::mutex launching_;
     uint32_t launches_ = 0;
     std::vector<int> slots_;  ///< Of the current launch.

@@ -50,7 +50,16 @@ Settings::Settings(const DeviceOptions& options)
       checked(gBuild.checked),
       checks(CheckPolicy::Make(checked, SwitchSetting(options.advise, "CUBEGROUP_ADVISE", gBuild.advises),
                                SwitchSetting(options.fatalWarnings, "CUBEGROUP_FATAL_WARNINGS", false),
-                               options.disabledRules ? *options.disabledRules : Variable("CUBEGROUP_DISABLE_RULES"))) {
+                               options.disabledRules ? *options.disabledRules : Variable("CUBEGROUP_DISABLE_RULES"))),
+      traceFile(options.traceFile ? *options.traceFile : Variable("CUBEGROUP_TRACE")),
+      statistics(SwitchSetting(options.statistics, "CUBEGROUP_STATS", false)),
+      printsStatistics(statistics && !options.statistics) {
+    if (options.scheduleSeed || !Variable("CUBEGROUP_SCHEDULE_SEED").empty()) {
+        scheduleSeed = NumberSetting<uint64_t>(options.scheduleSeed, "CUBEGROUP_SCHEDULE_SEED", 0);
+    }
+    if (!Variable("CUBEGROUP_EXPLORE").empty()) {
+        throw UsageError("CUBEGROUP_EXPLORE runs a program many times, so it needs `cubegroup-launch -- PROGRAM`");
+    }
     if (!checked && SwitchSetting(options.advise, "CUBEGROUP_ADVISE", false)) {
         throw UsageError("advice needs a checked build: use cubegroup-c++ --check, or link cubegroup::checked");
     }

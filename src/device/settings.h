@@ -38,6 +38,10 @@ struct Settings {
     std::string sarifFile;
     bool checked;
     CheckPolicy checks;
+    std::string traceFile;
+    bool statistics;
+    bool printsStatistics;
+    std::optional<uint64_t> scheduleSeed;
 };
 
 }  // namespace cubegroup::detail

@@ -64,7 +64,9 @@ std::optional<Report> Supervisor::Inspect() {
     if (control_.records.faults.load(std::memory_order_acquire) != 0) {
         return std::nullopt;  // The fault explains the waits.
     }
-    if (std::optional<Report> broken = FindQueueFault(control_.groups, snapshot)) {
+    // A seeded run's report must not depend on when the supervisor looked, unless a core polls for ever.
+    const bool judges = !settings_.scheduleSeed || snapshot.frozen || SecondsSince(lastMoved_) > 1;
+    if (std::optional<Report> broken = judges ? FindQueueFault(control_.groups, snapshot) : std::nullopt) {
         // With the other cores at rest, the same proof also finds those that made the same mistake.
         return WithConsequences(FindQueueFault(control_.groups, Settle()).value_or(*broken));
     }

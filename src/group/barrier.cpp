@@ -61,6 +61,7 @@ void CheckBarrierIndex(const char* call, uint32_t index, uint32_t size) {
 }
 
 void CountRound(BarrierParty& party) {
+    gWaiter.Step();
     NoteProgress();
     party.rounds.fetch_add(1, std::memory_order_release);
     gWaiter.Table().WakeAll(AivSlot(0), gCore.shape.aivs, &party.rounds);

@@ -145,11 +145,15 @@ inline uint32_t GroupPort::ClaimPost(const void* entry, PipeMode mode, const cha
 }
 
 inline uint16_t GroupPort::Publish(uint32_t row, CubeMsgState state, PipeMode mode) {
+    const uint32_t turn = allocated_ - 1 - (allocated_ - 1 - row) % kQueueDepth;
+    if (gWaiter.IsWatched()) [[unlikely]] {
+        WatchPost(*group_, queue_, turn, state);
+    }
     CoreCounters& counters = gRecord->counters;
     if (state == CubeMsgState::QUIT) {
         QueueData& queue = group_->Queue(queue_);
         queue.quit = true;
-        queue.quitTurn = allocated_ - 1 - (allocated_ - 1 - row) % kQueueDepth;
+        queue.quitTurn = turn;
         ++counters.quitMessages;
     } else {
         ++(state == CubeMsgState::VALID ? counters.validMessages : counters.fakeMessages);

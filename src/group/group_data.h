@@ -129,6 +129,12 @@ inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot, 
 /// In a checked build: stores all of a message but its state, and cleans each line but the head's.
 void StageThroughCache(uint8_t* entry, const uint8_t* body, size_t bytes);
 
+/// For a core that `gWaiter.IsWatched()`: before a post, before a free, and around a callback.
+void WatchPost(const GroupData& group, int queue, uint32_t turn, AscendC::CubeMsgState state);
+void WatchFree(const GroupData& group, int queue, uint32_t turn, bool merged);
+void WatchCallback(const GroupData& group, int queue, uint32_t turn);
+void WatchCallbackEnd();
+
 inline Condition IsFree(const uint8_t* entry) {
     return {entry, Condition::Test::ByteIs, static_cast<uint32_t>(AscendC::CubeMsgState::FREE)};
 }

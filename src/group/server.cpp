@@ -51,6 +51,9 @@ public:
                 mark = Mark::Handled;
                 data_->inCallback = true;
                 current_ = entry;
+                if (gWaiter.IsWatched()) [[unlikely]] {
+                    WatchCallback(*group_, firstQueue_ + column, data_->turn);
+                }
                 return entry;
             }
             mark = Mark::None;
@@ -68,7 +71,8 @@ public:
             Locate(entry, row, column);
         }
         Mark& mark = data_->MarkAt(row, column);
-        if (mark == Mark::Handled) [[likely]] {
+        const bool merged = mark != Mark::Handled;
+        if (!merged) [[likely]] {
             if (awaited && StateOf(entry) != *awaited) [[unlikely]] {
                 FaultWrongState(row, column, *awaited);
             }
@@ -82,6 +86,12 @@ public:
             mark = Mark::FreedAhead;
             lastFreedAhead_ = std::max(lastFreedAhead_, column);
             freedAheadAt_ = gRecord->at;
+        }
+        if (gWaiter.IsWatched()) [[unlikely]] {
+            // An entry beyond the server's place is of the lap before, unless this callback merges it.
+            const bool lastLap = row == Row() && column > data_->column && mark != Mark::FreedAhead;
+            WatchFree(*group_, firstQueue_ + column,
+                      data_->turn - (lastLap ? kQueueDepth : (Row() - row) % kQueueDepth), merged);
         }
         NoteProgress();
         HandOver(entry, CubeMsgState::FREE, AivSlot(group_->AivOf(firstQueue_ + column)));
@@ -215,6 +225,9 @@ private:
     }
 
     void EndCallback() {
+        if (gWaiter.IsWatched()) [[unlikely]] {
+            WatchCallbackEnd();
+        }
         const int last = data_->column + skip_;
         if (lastFreedAhead_ > last) [[unlikely]] {
             gRecord->at = freedAheadAt_;

@@ -3,6 +3,7 @@
 
 #include "check/shadow.h"
 #include "host/acl_call.h"
+#include "trace/output_digest.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -120,6 +121,10 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
             CheckRange(dst, count, destMax, "destination");
             CheckRange(src, count, count, "source");
             std::memmove(dst, src, count);
+            if (static std::atomic<int> copies = 0;
+                DigestsOutputs() && !DefaultDevice().Memory()->Map().Contains(dst)) {
+                DigestOutput(fmt::format("copy {} to the host", ++copies), dst, count);
+            }
             NoteInitialised(DefaultDevice().Memory()->Map(), dst, count);
         }
     });

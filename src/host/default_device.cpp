@@ -11,7 +11,10 @@ DeviceCore& DefaultDevice() {
     // Never destroyed, since the program's own destructors may still free memory.
     static DeviceCore* const device = [] {
         auto* made = new DeviceCore({.arch = gProgramArch});
-        std::atexit([] { DefaultDevice().EndIdleCores(); });
+        std::atexit([] {
+            DefaultDevice().EndIdleCores();
+            DefaultDevice().PrintStatistics();
+        });
         return made;
     }();
     return *device;

@@ -9,6 +9,8 @@
 #include <ctime>
 #include <utility>
 
+#include "ipc/scheduler.h"
+
 namespace cubegroup::detail {
 namespace {
 
@@ -75,13 +77,56 @@ bool Waiter::Spin(Condition condition) {
     return false;
 }
 
+void Waiter::Publish(const Condition& condition, const WaitReason& reason) {
+    WaiterData& self = table_->waiters[static_cast<size_t>(slot_)];
+    self.condition = condition;
+    self.reason = reason;
+    self.sequence.store(self.sequence.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+}
+
+void Waiter::Unpublish() {
+    std::atomic<uint32_t>& sequence = table_->waiters[static_cast<size_t>(slot_)].sequence;
+    sequence.store(sequence.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    // The host must see the wait end before it sees anything that this core does next.
+    std::atomic_thread_fence(std::memory_order_release);
+}
+
+void Waiter::Watch(Scheduler* scheduler, WaitTimer* timer) {
+    scheduler_ = scheduler;
+    timer_ = timer;
+    watched_ = scheduler != nullptr || timer != nullptr;
+}
+
+void Waiter::StepScheduler(bool givesWay) {
+    givesWay ? scheduler_->GiveWay() : scheduler_->Step();
+}
+
+void Waiter::WaitWatched(Condition condition, WaitReason reason) {
+    const bool timed = timer_ != nullptr && !condition.Holds();
+    if (timed) {
+        timer_->BeginWait(reason);
+    }
+    if (scheduler_ != nullptr) {
+        Publish(condition, reason);
+        scheduler_->Step();
+        Unpublish();
+    } else {
+        WaitFreely(condition, reason, kForever);
+    }
+    if (timed) {
+        timer_->EndWait();
+    }
+}
+
+void Waiter::ForgetPolls() {
+    repeatedPolls_ = freshPolls_ = 0;
+    polled_ = {};
+}
+
 bool Waiter::Sleep(Condition condition, WaitReason reason, std::chrono::nanoseconds patience) {
     WaiterData& self = table_->waiters[static_cast<size_t>(slot_)];
     std::atomic<const void*>& sleepsOn = table_->sleepsOn[static_cast<size_t>(slot_)];
-    const uint32_t sequence = self.sequence.load(std::memory_order_relaxed);
-    self.condition = condition;
-    self.reason = reason;
-    self.sequence.store(sequence + 1, std::memory_order_release);
+    Publish(condition, reason);
 
     const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(patience);
     const timespec limit{seconds.count(), (patience - seconds).count()};
@@ -98,9 +143,8 @@ bool Waiter::Sleep(Condition condition, WaitReason reason, std::chrono::nanoseco
     } while (!holds && patience == kForever);
 
     sleepsOn.store(nullptr, std::memory_order_relaxed);
-    self.sequence.store(sequence + 2, std::memory_order_relaxed);
-    // The host must see the wait end before it sees anything that this core does next.
-    std::atomic_thread_fence(std::memory_order_release);
+    Unpublish();
+
     FindBan();
     return holds;
 }
@@ -116,7 +160,7 @@ void Waiter::Poll(const void* address, uint64_t progress) {
     const void*& remembered = polled_[line % polled_.size()];
     const bool repeated = std::exchange(remembered, address) == address;
     if (repeated ? ++repeatedPolls_ > kPollsBeforeYield : ++freshPolls_ % kFreshPollsPerYield == 0) {
-        YieldCpu();
+        scheduler_ != nullptr ? scheduler_->GiveWay() : YieldCpu();
     }
 }
 

@@ -136,6 +136,16 @@ private:
     void Rouse(int slot, const void* word);
 };
 
+class Scheduler;
+
+/// Told of each of a kernel's waits that does not end at once.
+class WaitTimer {
+public:
+    virtual ~WaitTimer() = default;
+    virtual void BeginWait(const WaitReason& reason) = 0;
+    virtual void EndWait() = 0;
+};
+
 /// One process's side of a WaitTable.
 class Waiter {
 public:
@@ -147,9 +157,32 @@ public:
     /// Blocks until `condition` holds, or for about `patience` of sleep. Returns whether it holds.
     [[gnu::always_inline]] bool Wait(const Condition& condition, const WaitReason& reason = {},
                                      std::chrono::nanoseconds patience = kForever) {
-        return condition.Holds() || (ShouldSpin() && Spin(condition)) || Yield(condition) ||
-               Sleep(condition, reason, patience);
+        if (reason.kind != WaitKind::Runtime && watched_) [[unlikely]] {
+            WaitWatched(condition, reason);
+            return true;
+        }
+        return WaitFreely(condition, reason, patience);
     }
+
+    /// Either may be null. A kernel's waits then go through them.
+    void Watch(Scheduler* scheduler, WaitTimer* timer);
+    bool IsWatched() const { return watched_; }
+
+    /// In a seeded schedule, a point at which another core may go on. No lock may be held.
+    void Step() {
+        if (scheduler_ != nullptr) [[unlikely]] {
+            StepScheduler(false);
+        }
+    }
+    /// The same, for a core that may be polling.
+    void GiveWay() {
+        if (scheduler_ != nullptr) [[unlikely]] {
+            StepScheduler(true);
+        }
+    }
+
+    /// So that a seeded launch does not depend on earlier ones.
+    void ForgetPolls();
 
     /// Called for each poll in a user's own loop: gives the CPU away when `address` keeps coming back while the core's
     /// `progress` count stands still.
@@ -162,6 +195,17 @@ private:
     static constexpr uint32_t kWaitsBetweenSpinProbes = 256;
     static constexpr int kYields = 16;
     static constexpr int64_t kStolenYieldNanoseconds = 500'000;
+
+    [[gnu::always_inline]] bool WaitFreely(const Condition& condition, const WaitReason& reason,
+                                           std::chrono::nanoseconds patience) {
+        return condition.Holds() || (ShouldSpin() && Spin(condition)) || Yield(condition) ||
+               Sleep(condition, reason, patience);
+    }
+
+    void WaitWatched(Condition condition, WaitReason reason);
+    void StepScheduler(bool givesWay);
+    void Publish(const Condition& condition, const WaitReason& reason);
+    void Unpublish();
 
     bool ShouldSpin() { return failedSpins_ < kFailedSpinsToStop || ++unspunWaits_ % kWaitsBetweenSpinProbes == 0; }
 
@@ -191,6 +235,9 @@ private:
 
     WaitTable* table_ = nullptr;
     YieldBan* ban_ = nullptr;
+    Scheduler* scheduler_ = nullptr;
+    WaitTimer* timer_ = nullptr;
+    bool watched_ = false;
     int slot_ = 0;
     uint32_t yieldsSinceBan_ = 0;
     uint32_t failedSpins_ = 0;

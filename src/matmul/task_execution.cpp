@@ -7,6 +7,7 @@
 #include "matmul/cube_task.h"
 #include "matmul/isa.h"
 #include "report/core_record.h"
+#include "trace/recorder.h"
 #include "vector/float_conversion.h"
 
 namespace cubegroup::detail {
@@ -163,6 +164,8 @@ void MultiplyAndStore(const CubeTask& task) {
 }  // namespace
 
 void Execute(const CubeTask& task) {
+    gWaiter.Step();
+    const ScopedSpan span(Span::Matmul, task.isAot ? 1 : 0, {task.m, task.n, task.multiplies ? task.k : 0});
     const LongWork working;
     if (task.multiplies) {
         ++gRecord->counters.matmulTiles;

@@ -94,7 +94,19 @@ std::byte* GlobalMemory::Allocate(size_t bytes, bool fromAcl) {
     map_.sizeAt[first] = bytes | (fromAcl ? GmMap::kFromAcl : 0);
     std::fill_n(map_.firstGranule + first, granules, static_cast<uint32_t>(first));
     allocatedBytes_ += bytes;
+    granulesReached_ = std::max(granulesReached_, first + granules);
     return map_.base + first * kGranuleBytes;
+}
+
+std::vector<Allocation> GlobalMemory::Allocations() {
+    const std::lock_guard lock(mutex_);
+    std::vector<Allocation> live;
+    for (size_t granule = 1; granule < granulesReached_; ++granule) {
+        if (map_.firstGranule[granule] == granule) {
+            live.push_back(map_.Find(map_.base + granule * kGranuleBytes).value_or(Allocation{}));
+        }
+    }
+    return live;
 }
 
 bool GlobalMemory::Free(void* start) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "ipc/shared_mapping.h"
 #include "memory/gm_map.h"
@@ -24,6 +25,9 @@ public:
     /// Returns false if `start` is not the start of a live allocation.
     bool Free(void* start);
 
+    /// The live ones, by address.
+    std::vector<Allocation> Allocations();
+
     const GmMap& Map() const { return map_; }
 
     /// A new core: puts the bookkeeping out of a stray store's reach.
@@ -41,6 +45,7 @@ private:
     std::unique_ptr<Model> model_;
     std::mutex mutex_;
     size_t allocatedBytes_ = 0;
+    size_t granulesReached_ = 0;
 };
 
 }  // namespace cubegroup::detail

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <numeric>
 
@@ -154,6 +155,10 @@ void RunTilingFunction(const OperatorDefinition& definition, OperatorNode& node)
         problem = "failed";
     } else if (node.blocks == 0) {
         problem = "did not call SetBlockDim with a positive number";
+    } else if (const auto* saved = static_cast<const char*>(node.tiling.GetData());
+               node.tiling.GetDataSize() == 0 &&
+               std::any_of(saved, saved + node.tiling.GetCapacity(), [](char byte) { return byte != 0; })) {
+        problem = "saved tiling data, and did not call SetDataSize";
     } else if (node.tiling.GetDataSize() > node.tiling.GetCapacity()) {
         problem = "set a data size beyond the buffer's capacity";
     }
@@ -167,8 +172,8 @@ class KernelArguments {
 public:
     void AddNull() { arguments_.push_back({detail::StubArgument::Kind::Pointer}); }
 
-    const std::byte* Add(size_t bytes, const void* content = nullptr) {
-        void* gm = detail::AllocateDefaultGm(bytes);
+    const std::byte* Add(size_t bytes, const void* content = nullptr, bool isWorkspace = false) {
+        void* gm = detail::AllocateDefaultGm(bytes, isWorkspace);
         allocations_.emplace_back(gm, [](void* start) { detail::DefaultDevice().Memory()->Free(start); });
         if (content != nullptr) {
             std::memcpy(gm, content, bytes);
@@ -227,7 +232,7 @@ OperatorResult RunOperator(const std::string& type, const std::vector<HostTensor
     for (const std::optional<gert::Tensor>& output : node.outputs) {
         outputs.push_back(arguments.Add(output->GetSize()));
     }
-    arguments.Add(result.workspaceBytes);
+    arguments.Add(result.workspaceBytes, nullptr, true);
     arguments.Add(result.tiling.size(), tiling);
 
     detail::LaunchConfig config(node.blocks);

@@ -106,7 +106,7 @@ ResolvedStack Resolve(const RawStack& stack) {
         const Module module = ModuleAt(stack.frames[level]);
         for (Frame& frame : FramesAt(state, stack.frames[level], module)) {
             if (frame.function.find("cubegroup::detail::InvokeKernel") != std::string::npos ||
-                frame.function.starts_with("InvokeKernel") ||
+                frame.function.starts_with("InvokeKernel") || frame.function.find("RunBlocks") != std::string::npos ||
                 frame.function.starts_with("cubegroup::detail::RunCore")) {
                 resolved.frames.resize(kernelEnd > 0 ? kernelEnd : resolved.frames.size());
                 return resolved;

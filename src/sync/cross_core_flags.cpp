@@ -107,15 +107,15 @@ std::string FindUnpairedSet(const SyncTable& table, const LaunchShape& shape, in
     constexpr const char* kHarm = "the count outlives the kernel, and lets a wait of the next one through";
     const auto [senders, receivers] = RouteOf(shape, slot, mode, id, false);
     if (const uint32_t complete = CompleteSets(table, senders, mode); complete < sets) {
-        return fmt::format("sets cross-core flag {} {} times, and another of its senders {}\n{}", id, sets, complete,
-                           kHarm);
+        return fmt::format("leaves cross-core flag {} set: its sets number {}, and another sender's {}\n{}", id, sets,
+                           complete, kHarm);
     }
     for (int receiver = receivers.firstSlot; receiver < receivers.firstSlot + receivers.count; ++receiver) {
         const FlagData& flag = table.Flag(receiver, receivers.id);
         if (const uint32_t taken = flag.taken.load(std::memory_order_relaxed);
             taken < flag.delivered.load(std::memory_order_relaxed)) {
-            return fmt::format("sets cross-core flag {} {} times, and {} waits for it {} times\n{}", id, sets,
-                               ToString(CoreAt(receiver)), taken, kHarm);
+            return fmt::format("leaves cross-core flag {} set: its sets number {}, and the waits of {} only {}\n{}", id,
+                               sets, ToString(CoreAt(receiver)), taken, kHarm);
         }
     }
     return "";
@@ -127,6 +127,7 @@ SyncTable* gSync = nullptr;
 
 void BeginCrossCoreCall(const char* call, SourceLine at) {
     Enter(at);
+    gWaiter.Step();
     if (gCore.shape.HasMoreBlocksThanCores()) {
         Fault(rule::kDeadlock,
               "calls {} in a launch of {} blocks on {} cores\nthe later blocks start only when earlier ones end, so a "

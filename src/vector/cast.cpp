@@ -84,7 +84,7 @@ void CastIntegers(const From* from, std::byte* to, ElementType type, size_t coun
     std::array<int64_t, kRunLanes> wide;
     std::copy_n(from, count, wide.begin());
     WithElementType(type, [&]<class T>(T /*element*/) {
-        std::transform(wide.begin(), wide.begin() + count, reinterpret_cast<T*>(to), [mode](int64_t value) {
+        std::transform(wide.begin(), wide.begin() + count, reinterpret_cast<T*>(to), [&](int64_t value) {
             if constexpr (std::is_integral_v<T>) {
                 constexpr auto kMost =
                     static_cast<int64_t>(std::min<uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));

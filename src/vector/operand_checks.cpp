@@ -61,10 +61,10 @@ void CheckOverlap(const VectorCall& call, const Coverage& coverage, const Placed
                      "read may see either value; write the result elsewhere",
                      call.name, repeat, earlier->second);
             }
-            // A cast to a narrower type in place is the one way in which lanes may shift.
-            const bool narrows = source.data == dst.data && source.elementBytes > dst.elementBytes;
-            if (!narrows && std::any_of(written.begin(), written.end(),
-                                        [&](const auto& block) { return block.second == at && block.first != lane; })) {
+            // A cast between widths cannot line its lanes up, and kernels do it in place.
+            if (source.elementBytes == dst.elementBytes &&
+                std::any_of(written.begin(), written.end(),
+                            [&](const auto& block) { return block.second == at && block.first != lane; })) {
                 Flag(
                     CheckedRule::OperandOverlap,
                     "calls {} with a source and a destination that overlap in part, in repeat {}\nwithin a repeat they "

@@ -51,6 +51,7 @@ TEST_CASE("operands overlap wholly or not at all, unless the second source accum
     CheckTwins(
         [](GM_ADDR, bool faulty) {
             Cast(Ub<half>(), Ub<float>(), RoundMode::CAST_NONE, 512);
+            Cast(Ub<float>(), Ub<half>()[512], RoundMode::CAST_NONE, 512);
             Add(Ub(), Ub(4096), Ub(), 64, 4, {1, 1, 1, 0, 8, 0});
             if (faulty) {
                 Add(Ub(), Ub(), Ub(4096), 64, 4, {1, 1, 1, 0, 0, 8});  // reported
@@ -76,7 +77,7 @@ TEST_CASE("flags that are left set, aliased or reserved", "[check]") {
                 CrossCoreWaitFlag(4);
             }
         },
-        {"flag-unpaired", {"AIC 1 sets cross-core flag 4 1 times, and AIV 3 waits for it 0 times"}});
+        {"flag-unpaired", {"AIC 1 leaves cross-core flag 4 set", "waits of AIV 3 only 0"}});
     CheckTwins(
         [](GM_ADDR, bool faulty) {
             for (const int id : {0, faulty ? 16 : 1}) {

@@ -12,6 +12,7 @@
 #include "cubegroup/device/kernel_call.h"
 #include "cubegroup/device/options.h"
 #include "cubegroup/report/report.h"
+#include "cubegroup/trace/statistics.h"
 
 namespace cubegroup {
 
@@ -72,6 +73,9 @@ public:
 
     /// The matmul kernels in use: "avx512", "avx2" or "portable".
     const char* Isa() const;
+
+    /// Of the launches since the Device was made or last failed. Throws UsageError without the option `statistics`.
+    Statistics GetStatistics() const;
 
 private:
     template <class... Values, class Kernel>

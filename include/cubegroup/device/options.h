@@ -44,6 +44,15 @@ struct DeviceOptions {
     /// A file that also gets each report, as SARIF. CUBEGROUP_SARIF; none.
     std::optional<std::string> sarifFile{};
 
+    /// A file for a timeline of every launch, as Chrome trace JSON. CUBEGROUP_TRACE; none.
+    std::optional<std::string> traceFile{};
+
+    /// Keeps the times for Device::GetStatistics. CUBEGROUP_STATS, which also prints them at the end; false.
+    std::optional<bool> statistics{};
+
+    /// Runs one core at a time, in an order that this decides. CUBEGROUP_SCHEDULE_SEED; the cores run freely.
+    std::optional<uint64_t> scheduleSeed{};
+
     /// In a checked build: gives advice on the chip's speed. CUBEGROUP_ADVISE; true if built with --advise.
     std::optional<bool> advise{};
 

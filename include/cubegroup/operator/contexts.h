@@ -14,15 +14,32 @@
 
 namespace gert {
 
-/// The value of a list attribute.
+/// The value of a list attribute, of any type.
+class ContinuousVector {
+public:
+    virtual ~ContinuousVector() = default;
+    virtual size_t GetSize() const = 0;
+    const void* GetData() const { return Elements(); }
+
+protected:
+    ContinuousVector() = default;
+    ContinuousVector(const ContinuousVector&) = default;
+    ContinuousVector& operator=(const ContinuousVector&) = default;
+
+private:
+    virtual const void* Elements() const = 0;
+};
+
 template <class T>
-class TypedContinuousVector {
+class TypedContinuousVector : public ContinuousVector {
 public:
     explicit TypedContinuousVector(std::vector<T> values) : values_(std::move(values)) {}
-    size_t GetSize() const { return values_.size(); }
+    size_t GetSize() const override { return values_.size(); }
     const T* GetData() const { return values_.data(); }
 
 private:
+    const void* Elements() const override { return values_.data(); }
+
     std::vector<T> values_;
 };
 
@@ -53,6 +70,8 @@ public:
     const T* GetAttrPointer(size_t index) const {
         if constexpr (std::is_same_v<T, char>) {
             return GetStr(index);
+        } else if constexpr (std::is_same_v<T, ContinuousVector>) {
+            return GetListInt(index) != nullptr ? static_cast<const T*>(GetListInt(index)) : GetListFloat(index);
         } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
             return reinterpret_cast<const T*>(GetInt(index));
         } else {

@@ -1,0 +1,86 @@
+// What cores record for a trace and for statistics. It has a sparse mapping of its own, which outlives a fault.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <boost/lockfree/spsc_queue.hpp>
+#include <chrono>
+
+#include "ipc/wait.h"
+
+namespace cubegroup::detail {
+
+inline int64_t TraceClock() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// A queue's entry on one lap.
+struct MessageId {
+    int32_t aic;
+    int32_t group;
+    int32_t queue;
+    uint32_t turn;
+};
+
+struct Span {
+    enum Kind : uint8_t { Kernel, Wait, Copy, Matmul, Post, Callback, Free };
+
+    Kind kind = Kernel;
+    /// A WaitKind; a message's CubeMsgState; for a tile, whether it is AOT; for a copy, 1 if from GM and 2 if to it.
+    uint8_t variant = 0;
+    uint8_t depth = 0;                 ///< Of the queue, after a Post or a Free.
+    bool merged = false;               ///< A Free of an entry that had no callback of its own.
+    std::array<int32_t, 3> numbers{};  ///< A tile's shape, a copy's rows and their bytes, or what a wait is for.
+    MessageId message{};
+    uint32_t launch = 0;
+    int32_t line = 0;
+    int64_t begin = 0;
+    int64_t end = 0;
+    std::array<char, 56> file{};  ///< The end of its name. The text itself may be unloaded before it is read.
+};
+
+struct CoreTrace {
+    using Ring = boost::lockfree::spsc_queue<Span, boost::lockfree::capacity<16384>>;
+
+    Ring ended;
+    std::atomic<uint64_t> dropped;
+    /// Spans that have begun, outermost first, which the host reads if they will never end.
+    std::atomic<uint32_t> openCount;
+    std::array<Span, 6> open;
+};
+
+/// Nanoseconds, in eight buckets for each doubling.
+struct Histogram {
+    void Add(uint64_t value) {
+        const auto shift = static_cast<size_t>(std::bit_width(value >> 4));
+        ++counts[std::min(8 * shift + (value >> shift), counts.size() - 1)];
+    }
+    static double MiddleOf(size_t bucket) {
+        const size_t shift = std::max<size_t>(bucket / 8, 1) - 1;
+        return (static_cast<double>(bucket - 8 * shift) + 0.5) * static_cast<double>(uint64_t{1} << shift);
+    }
+
+    std::array<uint64_t, 320> counts;
+};
+
+struct QueueTimes {
+    std::array<int64_t, 4> postedAt;  ///< By the client. The rest is the server's.
+    int32_t group;
+    int64_t awaited;
+    Histogram latency;
+};
+
+struct AicTimes {
+    int64_t busy;
+    int32_t queueEnd;           ///< Past the last queue that it has served.
+    int32_t queueStartFromEnd;  ///< kMaxAiv less the first.
+    std::array<QueueTimes, kMaxAiv> queues;
+};
+
+struct TraceData {
+    std::array<CoreTrace, kCoreSlots> cores;  ///< The host constructs the rings of those that it has.
+    std::array<AicTimes, kMaxAic> aics;
+};
+
+}  // namespace cubegroup::detail

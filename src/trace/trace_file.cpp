@@ -1,0 +1,180 @@
+#include "trace/trace_file.h"
+
+#include <fcntl.h>
+#include <fmt/compile.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "base/names.h"
+#include "cubegroup/base/error.h"
+#include "cubegroup/group/message.h"
+#include "report/json_text.h"
+
+namespace cubegroup::detail {
+namespace {
+
+/// Viewers fail on much more.
+constexpr size_t kLargestTrace = size_t{256} << 20;
+
+std::string WaitName(WaitKind kind, int32_t index, int32_t detail) {
+    switch (kind) {
+        case WaitKind::ServerEntry: return fmt::format("wait for queue {}", index);
+        case WaitKind::MergedEntry: return fmt::format("wait for the FAKE of queue {}", index);
+        case WaitKind::ClientEntry: return fmt::format("wait for entry {} of queue {}", detail, index);
+        case WaitKind::BarrierArrivers: return "wait for a GroupBarrier's arrivers";
+        case WaitKind::BarrierWaiters: return "wait for a GroupBarrier's waiters";
+        case WaitKind::CubeResult: return fmt::format("wait for a matmul on AIC {}", index);
+        case WaitKind::CubeRequest: return "wait for a matmul request";
+        case WaitKind::CrossCoreFlag: return fmt::format("wait for flag {}", index);
+        case WaitKind::SyncAll: return "wait in SyncAll";
+        case WaitKind::BlockSignal: return fmt::format("wait for the signal of block {}", index);
+        case WaitKind::Runtime: break;
+    }
+    return "wait";
+}
+
+std::string SpanName(const Span& span) {
+    const auto& [first, second, third] = span.numbers;
+    const auto state = static_cast<AscendC::CubeMsgState>(span.variant);
+    switch (span.kind) {
+        case Span::Wait: return WaitName(static_cast<WaitKind>(span.variant), first, second);
+        case Span::Copy: return std::array{"copy", "copy from GM", "copy to GM"}.at(span.variant % 3);
+        case Span::Matmul:
+            return third == 0 ? fmt::format("store tile {}x{}", first, second)
+                              : fmt::format("matmul {}x{}x{}{}", first, second, third, span.variant != 0 ? " AOT" : "");
+        case Span::Post:
+            return state == AscendC::CubeMsgState::VALID
+                       ? "post"
+                       : (state == AscendC::CubeMsgState::FAKE ? "post FAKE" : "quit");
+        case Span::Callback: return "callback";
+        case Span::Free: return span.merged ? "free merged" : "free";
+        case Span::Kernel: break;
+    }
+    return fmt::format("launch {}", span.launch);
+}
+
+}  // namespace
+
+TraceFile::TraceFile(const std::string& path)
+    : path_(path), fd_(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666)) {
+    if (fd_ < 0 || lseek(fd_, 0, SEEK_SET) < 0) {
+        const std::string cause = errno == ESPIPE || errno == ENXIO ? "it is not a regular file" : ErrnoText(errno);
+        close(fd_);
+        throw UsageError(fmt::format("cannot write the trace {}: {}", path, cause));
+    }
+    fmt::format_to(fmt::appender(pending_), R"({{"displayTimeUnit":"ns","traceEvents":[)");
+}
+
+TraceFile::~TraceFile() {
+    close(fd_);
+}
+
+int TraceFile::AddDevice(int aics, int aivs) {
+    ++devices_;
+    fmt::format_to(fmt::appender(pending_),
+                   R"({0}{{"ph":"M","pid":{1},"name":"process_name","args":{{"name":"Device {1}"}}}})",
+                   devices_ > 1 ? ",\n" : "\n", devices_);
+    for (int ordinal = 0; ordinal < aics + aivs; ++ordinal) {
+        const int slot = ordinal < aics ? AicSlot(ordinal) : AivSlot(ordinal - aics);
+        BeginEvent('M', devices_, slot, origin_);
+        fmt::format_to(fmt::appender(pending_), R"("name":"thread_name","args":{{"name":"{}"}}}})",
+                       ToString(CoreAt(slot)));
+        BeginEvent('M', devices_, slot, origin_);
+        fmt::format_to(fmt::appender(pending_), R"("name":"thread_sort_index","args":{{"sort_index":{}}}}})", slot);
+    }
+    return devices_;
+}
+
+// Times are in microseconds. Whole nanoseconds with an exponent are exact, and quick to write.
+void TraceFile::BeginEvent(char phase, int device, int slot, int64_t time) {
+    fmt::format_to(fmt::appender(pending_), FMT_COMPILE(",\n{{\"ph\":\"{}\",\"pid\":{},\"tid\":{},\"ts\":{}e-3,"),
+                   phase, device, 100 + slot, time - origin_);
+}
+
+const std::string& TraceFile::QuotedFile(const Span& span) {
+    const std::string_view name(span.file.data(), strnlen(span.file.data(), span.file.size()));
+    const auto known = quotedFiles_.find(name);
+    return (known != quotedFiles_.end() ? known : quotedFiles_.emplace(name, AsJsonString(name)).first)->second;
+}
+
+void TraceFile::AddSpan(int device, int slot, const Span& span, bool finished) {
+    if (full_ || written_ + pending_.size() > kLargestTrace) {
+        ++dropped_;
+        return;
+    }
+    static constexpr std::array kCategories{"kernel", "wait", "copy", "matmul", "post", "callback", "free"};
+    const auto out = fmt::appender(pending_);
+    BeginEvent('X', device, slot, span.begin);
+    fmt::format_to(out, FMT_COMPILE("\"dur\":{}e-3,\"cat\":\"{}\",\"name\":\"{}{}\",\"args\":{{\"launch\":{}"),
+                   std::max<int64_t>(span.end - span.begin, 1), kCategories[span.kind % kCategories.size()],
+                   SpanName(span), finished ? "" : " (unfinished)", span.launch);
+    if (span.line > 0) {
+        fmt::format_to(out, FMT_COMPILE(",\"file\":{},\"line\":{}"), QuotedFile(span), span.line);
+    }
+    if (span.kind == Span::Copy) {
+        fmt::format_to(out, FMT_COMPILE(",\"rows\":{},\"row_bytes\":{}"), span.numbers[0], span.numbers[1]);
+    } else if (span.kind >= Span::Post) {
+        fmt::format_to(out, FMT_COMPILE(",\"group\":{},\"queue\":{},\"turn\":{}"), span.message.group,
+                       span.message.queue, span.message.turn);
+    }
+    pending_.append(std::string_view("}}"));
+    if (span.kind >= Span::Post && static_cast<AscendC::CubeMsgState>(span.variant) != AscendC::CubeMsgState::QUIT) {
+        AddMessageEvents(device, slot, span);
+    }
+}
+
+void TraceFile::AddMessageEvents(int device, int slot, const Span& span) {
+    const MessageId& message = span.message;
+    if (span.kind != Span::Free || span.merged) {
+        // An AIC serves one group, so it names the group. Viewers read a string id as hexadecimal.
+        const uint64_t id = (uint64_t{span.launch} % 4096 << 40 | uint64_t{message.turn} % (1 << 24) << 16) +
+                            static_cast<uint64_t>(device % 8 << 13 | message.aic << 7 | message.queue);
+        BeginEvent(span.kind == Span::Post ? 's' : 'f', device, slot, span.begin);
+        fmt::format_to(fmt::appender(pending_),
+                       FMT_COMPILE("\"cat\":\"message\",\"name\":\"message\",\"id\":\"0x{:x}\",\"bp\":\"e\"}}"), id);
+    }
+    if (span.kind != Span::Callback) {
+        BeginEvent('C', device, slot, span.begin);
+        fmt::format_to(fmt::appender(pending_),
+                       FMT_COMPILE("\"name\":\"group {} queue {}\",\"args\":{{\"depth\":{}}}}}"), message.group,
+                       message.queue, span.depth);
+    }
+}
+
+void TraceFile::AddNote(int device, const std::string& name, const std::string& text) {
+    BeginEvent('i', device, 0, TraceClock());
+    fmt::format_to(fmt::appender(pending_), R"("s":"p","name":{},"args":{{"text":{}}}}})", AsJsonString(name),
+                   AsJsonString(text));
+}
+
+void TraceFile::Flush() {
+    if (pending_.size() == 0 && dropped_ == droppedInFile_) {
+        return;
+    }
+    const size_t events = pending_.size();
+    fmt::format_to(fmt::appender(pending_), "\n],\"otherData\":{{\"format\":1,\"dropped_spans\":{}}}}}\n", dropped_);
+    droppedInFile_ = dropped_;
+    errno = ENOSPC;  // For a short write.
+    if (pwrite(fd_, pending_.data(), pending_.size(), static_cast<off_t>(written_)) == std::ssize(pending_)) {
+        written_ += events;
+    } else if (!std::exchange(full_, true)) {
+        fmt::print(stderr, "cubegroup: warning: the trace {} ends here: {}\n", path_, ErrnoText(errno));
+        const size_t closing = pending_.size() - events;
+        [[maybe_unused]] const bool mended =
+            pwrite(fd_, pending_.data() + events, closing, static_cast<off_t>(written_)) > 0 &&
+            ftruncate(fd_, static_cast<off_t>(written_ + closing)) == 0;
+    }
+    pending_.clear();
+}
+
+void TraceFile::StateDrops() {
+    if (std::exchange(droppedStated_, dropped_) != dropped_) {
+        fmt::print(stderr, "cubegroup: warning: the trace {} lacks {} spans, which came too fast or past its 256 MiB\n",
+                   path_, dropped_);
+    }
+}
+
+}  // namespace cubegroup::detail
