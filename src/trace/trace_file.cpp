@@ -19,11 +19,19 @@ namespace {
 /// Viewers fail on much more.
 constexpr size_t kLargestTrace = size_t{256} << 20;
 
+/// For a piece of at most 512 bytes. Formatting into plain memory is several times as fast as through an iterator.
+template <class Format, class... Args>
+void AppendShort(fmt::memory_buffer& buffer, const Format& format, const Args&... args) {
+    const size_t before = buffer.size();
+    buffer.resize(before + 512);
+    buffer.resize(static_cast<size_t>(fmt::format_to(buffer.data() + before, format, args...) - buffer.data()));
+}
+
 std::string WaitName(WaitKind kind, int32_t index, int32_t detail) {
     switch (kind) {
-        case WaitKind::ServerEntry: return fmt::format("wait for queue {}", index);
+        case WaitKind::ServerEntry: return fmt::format(FMT_COMPILE("wait for queue {}"), index);
         case WaitKind::MergedEntry: return fmt::format("wait for the FAKE of queue {}", index);
-        case WaitKind::ClientEntry: return fmt::format("wait for entry {} of queue {}", detail, index);
+        case WaitKind::ClientEntry: return fmt::format(FMT_COMPILE("wait for entry {} of queue {}"), detail, index);
         case WaitKind::BarrierArrivers: return "wait for a GroupBarrier's arrivers";
         case WaitKind::BarrierWaiters: return "wait for a GroupBarrier's waiters";
         case WaitKind::CubeResult: return fmt::format("wait for a matmul on AIC {}", index);
@@ -44,7 +52,8 @@ std::string SpanName(const Span& span) {
         case Span::Copy: return std::array{"copy", "copy from GM", "copy to GM"}.at(span.variant % 3);
         case Span::Matmul:
             return third == 0 ? fmt::format("store tile {}x{}", first, second)
-                              : fmt::format("matmul {}x{}x{}{}", first, second, third, span.variant != 0 ? " AOT" : "");
+                              : fmt::format(FMT_COMPILE("matmul {}x{}x{}{}"), first, second, third,
+                                            span.variant != 0 ? " AOT" : "");
         case Span::Post:
             return state == AscendC::CubeMsgState::VALID
                        ? "post"
@@ -53,7 +62,7 @@ std::string SpanName(const Span& span) {
         case Span::Free: return span.merged ? "free merged" : "free";
         case Span::Kernel: break;
     }
-    return fmt::format("launch {}", span.launch);
+    return fmt::format(FMT_COMPILE("launch {}"), span.launch);
 }
 
 }  // namespace
@@ -90,8 +99,8 @@ int TraceFile::AddDevice(int aics, int aivs) {
 
 // Times are in microseconds. Whole nanoseconds with an exponent are exact, and quick to write.
 void TraceFile::BeginEvent(char phase, int device, int slot, int64_t time) {
-    fmt::format_to(fmt::appender(pending_), FMT_COMPILE(",\n{{\"ph\":\"{}\",\"pid\":{},\"tid\":{},\"ts\":{}e-3,"),
-                   phase, device, 100 + slot, time - origin_);
+    AppendShort(pending_, FMT_COMPILE(",\n{{\"ph\":\"{}\",\"pid\":{},\"tid\":{},\"ts\":{}e-3,"), phase, device,
+                100 + slot, time - origin_);
 }
 
 const std::string& TraceFile::QuotedFile(const Span& span) {
@@ -106,19 +115,18 @@ void TraceFile::AddSpan(int device, int slot, const Span& span, bool finished) {
         return;
     }
     static constexpr std::array kCategories{"kernel", "wait", "copy", "matmul", "post", "callback", "free"};
-    const auto out = fmt::appender(pending_);
     BeginEvent('X', device, slot, span.begin);
-    fmt::format_to(out, FMT_COMPILE("\"dur\":{}e-3,\"cat\":\"{}\",\"name\":\"{}{}\",\"args\":{{\"launch\":{}"),
-                   std::max<int64_t>(span.end - span.begin, 1), kCategories[span.kind % kCategories.size()],
-                   SpanName(span), finished ? "" : " (unfinished)", span.launch);
+    AppendShort(pending_, FMT_COMPILE("\"dur\":{}e-3,\"cat\":\"{}\",\"name\":\"{}{}\",\"args\":{{\"launch\":{}"),
+                std::max<int64_t>(span.end - span.begin, 1), kCategories[span.kind % kCategories.size()],
+                SpanName(span), finished ? "" : " (unfinished)", span.launch);
     if (span.line > 0) {
-        fmt::format_to(out, FMT_COMPILE(",\"file\":{},\"line\":{}"), QuotedFile(span), span.line);
+        AppendShort(pending_, FMT_COMPILE(",\"file\":{},\"line\":{}"), QuotedFile(span), span.line);
     }
     if (span.kind == Span::Copy) {
-        fmt::format_to(out, FMT_COMPILE(",\"rows\":{},\"row_bytes\":{}"), span.numbers[0], span.numbers[1]);
+        AppendShort(pending_, FMT_COMPILE(",\"rows\":{},\"row_bytes\":{}"), span.numbers[0], span.numbers[1]);
     } else if (span.kind >= Span::Post) {
-        fmt::format_to(out, FMT_COMPILE(",\"group\":{},\"queue\":{},\"turn\":{}"), span.message.group,
-                       span.message.queue, span.message.turn);
+        AppendShort(pending_, FMT_COMPILE(",\"group\":{},\"queue\":{},\"turn\":{}"), span.message.group,
+                    span.message.queue, span.message.turn);
     }
     pending_.append(std::string_view("}}"));
     if (span.kind >= Span::Post && static_cast<AscendC::CubeMsgState>(span.variant) != AscendC::CubeMsgState::QUIT) {
@@ -133,14 +141,13 @@ void TraceFile::AddMessageEvents(int device, int slot, const Span& span) {
         const uint64_t id = (uint64_t{span.launch} % 4096 << 40 | uint64_t{message.turn} % (1 << 24) << 16) +
                             static_cast<uint64_t>(device % 8 << 13 | message.aic << 7 | message.queue);
         BeginEvent(span.kind == Span::Post ? 's' : 'f', device, slot, span.begin);
-        fmt::format_to(fmt::appender(pending_),
-                       FMT_COMPILE("\"cat\":\"message\",\"name\":\"message\",\"id\":\"0x{:x}\",\"bp\":\"e\"}}"), id);
+        AppendShort(pending_, FMT_COMPILE("\"cat\":\"message\",\"name\":\"message\",\"id\":\"0x{:x}\",\"bp\":\"e\"}}"),
+                    id);
     }
     if (span.kind != Span::Callback) {
         BeginEvent('C', device, slot, span.begin);
-        fmt::format_to(fmt::appender(pending_),
-                       FMT_COMPILE("\"name\":\"group {} queue {}\",\"args\":{{\"depth\":{}}}}}"), message.group,
-                       message.queue, span.depth);
+        AppendShort(pending_, FMT_COMPILE("\"name\":\"group {} queue {}\",\"args\":{{\"depth\":{}}}}}"), message.group,
+                    message.queue, span.depth);
     }
 }
 

@@ -121,6 +121,7 @@ void Tracer::Drain() {
         CoreTrace& core = data_.cores.at(static_cast<size_t>(slot));
         core.ended.consume_all([&](const Span& span) { file_->AddSpan(device_, slot, span, true); });
         file_->AddDropped(core.dropped.exchange(0, std::memory_order_relaxed));
+        YieldCpu();  // Cores that lose their CPU for long take it for a busy machine, and stop yielding.
     }
 }
 
