@@ -83,7 +83,7 @@ private:
     /// Calls `visit(own, stored)` for each launched core's entry in this core's clock and in the one at `place`.
     template <class Visitor>
     void ForEachEntry(uint32_t place, Visitor visit);
-    size_t Width() const { return static_cast<size_t>(gCore.shape.aics + gCore.shape.aivs); }
+    size_t Width() const { return static_cast<size_t>(gCore.shape.aics) + static_cast<size_t>(gCore.shape.aivs); }
     void JoinClock(uint32_t place);
     /// The place of the round's clock, which starts as zeroes; 0 if there is no room. Needs the channel lock.
     uint32_t ClockOf(SyncRound round);

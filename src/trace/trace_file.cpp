@@ -168,7 +168,8 @@ void TraceFile::Flush() {
     if (pwrite(fd_, pending_.data(), pending_.size(), static_cast<off_t>(written_)) == std::ssize(pending_)) {
         written_ += events;
     } else if (!std::exchange(full_, true)) {
-        fmt::print(stderr, "cubegroup: warning: the trace {} ends here: {}\n", path_, ErrnoText(errno));
+        std::fputs(fmt::format("cubegroup: warning: the trace {} ends here: {}\n", path_, ErrnoText(errno)).c_str(),
+                   stderr);
         const size_t closing = pending_.size() - events;
         [[maybe_unused]] const bool mended =
             pwrite(fd_, pending_.data() + events, closing, static_cast<off_t>(written_)) > 0 &&
@@ -179,8 +180,11 @@ void TraceFile::Flush() {
 
 void TraceFile::StateDrops() {
     if (std::exchange(droppedStated_, dropped_) != dropped_) {
-        fmt::print(stderr, "cubegroup: warning: the trace {} lacks {} spans, which came too fast or past its 256 MiB\n",
-                   path_, dropped_);
+        std::fputs(
+            fmt::format("cubegroup: warning: the trace {} lacks {} spans, which came too fast or past its 256 MiB\n",
+                        path_, dropped_)
+                .c_str(),
+            stderr);
     }
 }
 

@@ -108,11 +108,15 @@ Tracer::Tracer(TraceData& data, int aics, int aivs, const std::string& path) : d
 }
 
 Tracer::~Tracer() {
-    if (TraceThread& thread = TraceThread::Get(); thread.IsInThisProcess()) {
-        const std::lock_guard lock(thread.mutex);
-        thread.tracers.erase(this);
-        EndOpenSpans();
-        file_->StateDrops();
+    try {
+        if (TraceThread& thread = TraceThread::Get(); thread.IsInThisProcess()) {
+            const std::lock_guard lock(thread.mutex);
+            thread.tracers.erase(this);
+            EndOpenSpans();
+            file_->StateDrops();
+        }
+    } catch (...) {
+        std::fputs("cubegroup: warning: the trace lacks its end\n", stderr);
     }
 }
 
