@@ -102,8 +102,8 @@ void Habits(GM_ADDR gm, bool slow) {
         const TCubeTiling tiling = PlanTiling({.shape = {16, 16, 16}, .target = {.input = ElementType::Float}});
         MatmulImpl<Float, Float, Float> mm;
         mm.Init(&tiling);
-        mm.SetTensorA(TensorAt<float>(gm));
-        mm.SetTensorB(TensorAt<float>(gm));
+        mm.SetTensorA(TensorAt<float>(gm + (1 << 18)));
+        mm.SetTensorB(TensorAt<float>(gm + (1 << 18)));
         if (slow) {
             mm.IterateAll(TensorAt<float>(gm + (1 << 19)));
             GET_TILING_DATA_WITH_STRUCT(optiling::Loose, loose, gm);
