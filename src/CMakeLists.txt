@@ -21,8 +21,10 @@ target_compile_options(cubegroup INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-finite
 target_compile_options(cubegroup PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
 target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-errno)
 # Vector calls give the same bits on every host, and their loops may compute both sides of a choice.
+# Clang warns of each that it leaves scalar, as it must under a sanitizer.
 file(GLOB vector_sources vector/*.cpp)
-set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-trapping-math")
+set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS
+                            "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")
 target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,libbacktrace.a)
 
 # The kernels take long enough to be a translation unit of their own.
