@@ -26,7 +26,7 @@ std::vector<Json> Events(const std::string& path, const std::string& phase, cons
 
 /// Queue 0 merges queue 1, for six rounds, and queue 2 is late with each of its own.
 void MergeAndLag(GM_ADDR workspace) {
-        AscendC::SyncAll<false>();  // So that no queue is late because its core is slow to start.
+    AscendC::SyncAll<false>();  // So that no queue is late because its core is slow to start.
     Handle handle = MakeGroup(workspace);
     if ASCEND_IS_AIV {
         handle.AssignQueue(Self());
