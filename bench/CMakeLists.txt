@@ -1,6 +1,7 @@
 cubegroup_own_program(cubegroup-bench)
 cubegroup_add_folders(cubegroup-bench .)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp results.cpp PROPERTIES COMPILE_OPTIONS -O0)
+add_dependencies(cubegroup-bench cubegroup-launch)
 target_link_libraries(cubegroup-bench PRIVATE cubegroup_job Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json rt)
 set_source_files_properties(matmul_peers.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
@@ -24,9 +25,11 @@ if(NOT CUBEGROUP_SANITIZE)
     add_dependencies(cubegroup-bench cubegroup-bench-checked)
 endif()
 
+file(GLOB iceoryx_folders RELATIVE /usr/include /usr/include/iceoryx/v2.*)
+
 # Peers are optional, and the benchmark names those that it lacks.
 function(cubegroup_bench_peer name header)
-    find_path(CUBEGROUP_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES openblas)
+    find_path(CUBEGROUP_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES openblas ${iceoryx_folders})
     set(libraries "")
     foreach(library ${ARGN})
         find_library(CUBEGROUP_${library}_LIBRARY ${library} HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
@@ -42,3 +45,4 @@ endfunction()
 cubegroup_bench_peer(OPENBLAS openblas_config.h openblas)
 cubegroup_bench_peer(ONEDNN dnnl.h dnnl gomp)
 cubegroup_bench_peer(LIBXSMM libxsmm.h xsmm xsmmnoblas)
+cubegroup_bench_peer(ICEORYX iceoryx_posh/popo/untyped_publisher.hpp iceoryx_posh iceoryx_hoofs iceoryx_platform)

@@ -15,10 +15,10 @@ struct ProbeResult {
 };
 
 ProbeResult RunProbe(const char* program, int rows, double seconds) {
-    const std::string path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
     std::string output;
     ProbeResult result;
-    if (apps::RunProgram({path, std::to_string(rows), "512", "128", std::to_string(seconds)}, &output) != 0 ||
+    if (apps::RunProgram({ProgramBeside(program), std::to_string(rows), "512", "128", std::to_string(seconds)},
+                         &output) != 0 ||
         !(std::istringstream(output) >> result.seconds >> result.bytes)) {
         throw std::runtime_error(fmt::format("{} failed: {}", program, output));
     }

@@ -4,14 +4,22 @@
 #include <cmath>
 
 namespace cubegroup::bench {
+namespace {
+
+/// JSON has no infinity, so a share of nothing is 0.
+double Share(double part, double whole) {
+    return whole != 0 ? part / whole : 0;
+}
+
+}  // namespace
 
 double Quantile(std::vector<double> values, double fraction) {
     std::sort(values.begin(), values.end());
     return values.at(static_cast<size_t>(std::lround(fraction * static_cast<double>(values.size() - 1))));
 }
 
-Session::Session(int rounds, double secondsPerSample, std::string filter, std::function<void(const Comparison&)> report)
-    : rounds_(rounds), secondsPerSample_(secondsPerSample), filter_(std::move(filter)), report_(std::move(report)) {}
+Session::Session(SessionOptions options, std::function<void(const Comparison&)> report)
+    : options_(std::move(options)), report_(std::move(report)) {}
 
 void Session::Note(const std::string& text) {
     if (std::find(notes_.begin(), notes_.end(), text) == notes_.end()) {
@@ -19,13 +27,15 @@ void Session::Note(const std::string& text) {
     }
 }
 
-void Session::Compare(const std::string& title, const std::string& unit,
-                      const std::vector<Contender>& contenders) const {
-    if (!Wants(title)) {
+void Session::Compare(const std::string& title, const std::string& unit, std::vector<Contender> contenders,
+                      int mostRounds) const {
+    std::erase_if(contenders,
+                  [&](const Contender& one) { return one.name.find(options_.contenderFilter) == std::string::npos; });
+    if (!Wants(title) || contenders.empty()) {
         return;
     }
     std::vector<std::vector<Sample>> samples(contenders.size());
-    for (size_t round = 0; round < static_cast<size_t>(rounds_); ++round) {
+    for (size_t round = 0; round < static_cast<size_t>(std::min(options_.rounds, mostRounds)); ++round) {
         for (size_t turn = 0; turn < contenders.size(); ++turn) {
             const size_t who = (round + turn) % contenders.size();  // No one always follows the same contender.
             samples[who].push_back(contenders[who].measure());
@@ -40,7 +50,7 @@ void Session::Compare(const std::string& title, const std::string& unit,
         for (size_t round = 0; round < samples[who].size(); ++round) {
             const Sample& sample = samples[who][round];
             values.push_back(sample.value);
-            ratios.push_back(samples[0][round].value / sample.value);
+            ratios.push_back(Share(samples[0][round].value, sample.value));
             p50.push_back(sample.p50Microseconds.value_or(0));
             p99.push_back(sample.p99Microseconds.value_or(0));
         }
@@ -49,8 +59,8 @@ void Session::Compare(const std::string& title, const std::string& unit,
             median.p50Microseconds = Quantile(p50, 0.5);
             median.p99Microseconds = Quantile(p99, 0.5);
         }
-        comparison.standings.push_back({contenders[who].name, median,
-                                        (Quantile(values, 0.75) - Quantile(values, 0.25)) / median.value,
+        comparison.standings.push_back({contenders[who].name, contenders[who].isPeer, median,
+                                        Share(Quantile(values, 0.75) - Quantile(values, 0.25), median.value),
                                         Quantile(ratios, 0.5)});
     }
     report_(comparison);
@@ -59,7 +69,7 @@ void Session::Compare(const std::string& title, const std::string& unit,
 double Session::TimeCalls(const std::function<void()>& work) const {
     constexpr double kShortestBatchSeconds = 50e-6;  // Long enough for the clock's own cost not to count.
     std::vector<double> times;
-    const double end = Now() + secondsPerSample_;
+    const double end = Now() + SecondsPerSample();
     for (int batch = 1; times.empty() || Now() < end;) {
         const double start = Now();
         for (int call = 0; call < batch; ++call) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <climits>
 #include <functional>
 #include <optional>
 #include <string>
@@ -19,10 +20,12 @@ struct Sample {
 struct Contender {
     std::string name;
     std::function<Sample()> measure;
+    bool isPeer = false;  ///< Another project's way to do the same job.
 };
 
 struct Standing {
     std::string name;
+    bool isPeer = false;
     Sample median;
     double spread = 0;  ///< The interquartile range, as a share of the median.
     double ratio = 1;   ///< The first contender's value over this one's.
@@ -34,17 +37,30 @@ struct Comparison {
     std::vector<Standing> standings;
 };
 
+struct SessionOptions {
+    int rounds = 21;
+    double secondsPerSample = 0.03;
+    std::string titleFilter;
+    std::string contenderFilter;
+};
+
 /// What a suite of benchmarks is run with, and reports to.
 class Session {
 public:
-    Session(int rounds, double secondsPerSample, std::string filter, std::function<void(const Comparison&)> report);
+    Session(SessionOptions options, std::function<void(const Comparison&)> report);
 
-    double SecondsPerSample() const { return secondsPerSample_; }
+    const SessionOptions& Options() const { return options_; }
+    double SecondsPerSample() const { return options_.secondsPerSample; }
 
     /// Whether --only leaves this title in. Ask before any costly set-up.
-    bool Wants(const std::string& title) const { return title.find(filter_) != std::string::npos; }
+    bool Wants(const std::string& title) const { return title.find(options_.titleFilter) != std::string::npos; }
 
-    void Compare(const std::string& title, const std::string& unit, const std::vector<Contender>& contenders) const;
+    /// `mostRounds` is for a figure that takes long to measure and hardly varies.
+    void Compare(const std::string& title, const std::string& unit, std::vector<Contender> contenders,
+                 int mostRounds = INT_MAX) const;
+
+    /// Adds a comparison that another process made.
+    void Report(const Comparison& comparison) const { report_(comparison); }
 
     /// Calls `work` again and again for one sample's time, and returns the median seconds that a call took.
     double TimeCalls(const std::function<void()>& work) const;
@@ -54,9 +70,7 @@ public:
     const std::vector<std::string>& Notes() const { return notes_; }
 
 private:
-    int rounds_;
-    double secondsPerSample_;
-    std::string filter_;
+    SessionOptions options_;
     std::function<void(const Comparison&)> report_;
     std::vector<std::string> notes_;
 };

@@ -1,17 +1,16 @@
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "common/cli.h"
 #include "common/exit_status.h"
+#include "common/toolchain.h"
 #include "device/settings.h"
 #include "matmul/isa.h"
+#include "results.h"
 #include "suites.h"
 
 namespace cubegroup::bench {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string Hardware() {
     std::string model = "an unnamed CPU";
@@ -23,51 +22,23 @@ std::string Hardware() {
                        ToString(detail::gKernelSet));
 }
 
-void PrintTable(const Comparison& comparison) {
-    const bool timed = comparison.standings.front().median.p50Microseconds.has_value();
-    fmt::print("\n{:<42}{:>13}{:>8}{:>12}{}\n", comparison.title, comparison.unit, "spread", "first/this",
-               timed ? "   p50 us   p99 us" : "");
-    for (const Standing& standing : comparison.standings) {
-        const Sample& median = standing.median;
-        fmt::print("  {:<40}{:>13.{}f}{:>7.0f}%{:>11.2f}x", standing.name, median.value, median.value < 10 ? 2 : 1,
-                   100 * standing.spread, standing.ratio);
-        fmt::print("{}\n", timed ? fmt::format("{:>9.1f}{:>9.1f}", median.p50Microseconds.value_or(0),
-                                               median.p99Microseconds.value_or(0))
-                                 : "");
-    }
-    std::fflush(stdout);
-}
-
-Json ToJson(const Comparison& comparison) {
-    Json standings = Json::array();
-    for (const Standing& standing : comparison.standings) {
-        Json& entry = standings.emplace_back(Json{{"name", standing.name},
-                                                  {"median", standing.median.value},
-                                                  {"spread", standing.spread},
-                                                  {"first_over_this", standing.ratio}});
-        if (standing.median.p50Microseconds && standing.median.p99Microseconds) {
-            entry["p50_us"] = *standing.median.p50Microseconds;
-            entry["p99_us"] = *standing.median.p99Microseconds;
-        }
-    }
-    return {{"title", comparison.title}, {"unit", comparison.unit}, {"contenders", standings}};
-}
-
 int Bench(const std::vector<std::string>& arguments) {
     CLI::App app("Measures cubegroup beside its peers, in interleaved rounds.", "cubegroup-bench");
-    std::string only;
-    int rounds = 9;
-    double seconds = 0.1;
+    SessionOptions options;
+    std::string chartOf;
     bool json = false;
     Topology topology;
-    app.add_option("--only", only, "Run the comparisons whose title contains this text");
-    app.add_option("--rounds", rounds, "Rounds of each comparison")
+    app.add_option("--only", options.titleFilter, "Run the comparisons whose title contains this text");
+    app.add_option("--contender", options.contenderFilter,
+                   "Run only the contenders whose name contains this text, as for a profile");
+    app.add_option("--rounds", options.rounds, "Rounds of each comparison")
         ->check(apps::WholeNumber(1, 1000))
         ->capture_default_str();
-    app.add_option("--seconds", seconds, "The length of one sample")
+    app.add_option("--seconds", options.secondsPerSample, "The length of one sample")
         ->check(CLI::Range(0.001, 60.0))
         ->capture_default_str();
     app.add_flag("--json", json, "Print JSON in place of tables");
+    app.add_option("--chart", chartOf, "Measure nothing, and print an SVG chart of this file, which --json wrote");
     CLI::Option_group* stress = app.add_option_group("One queue stress run in place of the suites");
     stress->add_option("--aic", topology.aics, "Servers")->check(apps::WholeNumber(1, kMaxAic));
     stress->add_option("--aiv", topology.aivs, "Clients")->check(apps::WholeNumber(1, kMaxAiv));
@@ -79,11 +50,15 @@ int Bench(const std::vector<std::string>& arguments) {
     if (!apps::Parse(app, arguments)) {
         return 0;
     }
+    if (!chartOf.empty()) {
+        fmt::print("{}", DrawChart(ResultsFromJson(apps::ReadWholeFile(chartOf), chartOf)));
+        return 0;
+    }
     detail::gKernelSet = detail::Settings({}).kernels;
 
-    Json comparisons = Json::array();
-    Session session(rounds, seconds, only, [&](const Comparison& comparison) {
-        comparisons.push_back(ToJson(comparison));
+    Results results{Hardware(), options.rounds, {}, {}};
+    Session session(options, [&](const Comparison& comparison) {
+        results.comparisons.push_back(comparison);
         if (!json) {
             PrintTable(comparison);
         }
@@ -91,23 +66,23 @@ int Bench(const std::vector<std::string>& arguments) {
     if (stress->count_all() > 0) {
         CompareQueues(session, topology);
     } else {
-        RunQueueSuite(session);
-        RunLaunchSuite(session);
-        RunDispatchSuite(session);
-        RunMatmulSuite(session);
-        RunCheckedSuite(session);
+        for (const auto suite : {RunQueueSuite, RunPinningSuite, RunLaunchSuite, RunDispatchSuite, RunTileSuite,
+                                 RunJobSuite, RunAvx2Suite, RunMemorySuite, RunCheckedSuite}) {
+            suite(session);
+        }
     }
-    if (comparisons.empty()) {
-        throw UsageError(fmt::format("no comparison has '{}' in its title", only));
+    if (results.comparisons.empty()) {
+        throw UsageError(fmt::format("no comparison has '{}' in its title{}", options.titleFilter,
+                                     options.contenderFilter.empty()
+                                         ? ""
+                                         : fmt::format(" and '{}' in a contender's name", options.contenderFilter)));
     }
+    results.notes = session.Notes();
     if (json) {
-        fmt::print(
-            "{}\n",
-            Json{{"hardware", Hardware()}, {"rounds", rounds}, {"notes", session.Notes()}, {"comparisons", comparisons}}
-                .dump(1));
+        fmt::print("{}\n", ToJson(results));
         return 0;
     }
-    fmt::print("\nMedians of {} interleaved rounds on {}.\n", rounds, Hardware());
+    fmt::print("\nMedians of {} interleaved rounds on {}.\n", results.rounds, results.hardware);
     for (const std::string& note : session.Notes()) {
         fmt::print("{}.\n", note);
     }

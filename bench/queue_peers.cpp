@@ -8,20 +8,10 @@
 #include <boost/lockfree/spsc_queue.hpp>
 #include <memory>
 
-#include "queue_rig.h"
+#include "queue_inboxes.h"
 
 namespace cubegroup::bench {
 namespace {
-
-struct Request {
-    uint32_t number;
-    uint32_t client;
-    std::array<uint8_t, 56> payload;
-};
-
-int Self() {
-    return static_cast<int>(AscendC::GetBlockIdx());
-}
 
 struct SpscPair {
     alignas(64) boost::lockfree::spsc_queue<Request, boost::lockfree::capacity<4>> requests;
@@ -63,36 +53,6 @@ void SpscKernel(QueueRun* run, GM_ADDR memory) {
             for (uint32_t done = 0; !pair.completions.pop(done);) {
                 sched_yield();
             }
-        });
-}
-
-/// A server has one inbox for all its clients, and each client has one for completions. `Inboxes` has Send and Receive,
-/// which returns how many of the items it took.
-template <class Inboxes>
-void RunOverInboxes(QueueRun& run, Inboxes& inboxes) {
-    const Topology& topology = run.topology;
-    PinLikeCubegroup(run);
-    if ASCEND_IS_AIC {
-        std::array<Request, 64> batch{};
-        for (uint64_t left = uint64_t{run.requests} * static_cast<uint64_t>(topology.ClientsOf(Self())); left > 0;) {
-            const size_t count = inboxes.Receive(Self(), batch.data(), batch.size());
-            for (size_t index = 0; index < count; ++index, --left) {
-                run.servers.at(static_cast<size_t>(Self())).checksum += batch[index].number;
-                inboxes.Send(topology.aics + static_cast<int>(batch[index].client), batch[index].number);
-            }
-        }
-        return;
-    }
-    const int self = Self();
-    size_t completed = 0;
-    DriveClient(
-        run,
-        [&](uint32_t number) {
-            inboxes.Send(self / topology.Width(), Request{number, static_cast<uint32_t>(self), {}});
-        },
-        [&](uint32_t number) {
-            std::array<uint32_t, 4> done{};
-            completed += completed > number ? 0 : inboxes.Receive(topology.aics + self, done.data(), done.size());
         });
 }
 
@@ -178,15 +138,9 @@ private:
 
 template <class Inboxes>
 Contender InboxContender(const char* name, const Topology& topology, double seconds) {
-    // Made before the contender's cores are forked, so each has a copy at this address.
     auto inboxes = std::make_shared<Inboxes>(topology);
-    struct Inherited {
-        Inboxes* inboxes;
-    };
-    return QueueContender(name, topology, seconds, true, [inboxes](Device& device, QueueRun* run) {
-        device.Launch([](QueueRun* shared, Inherited own) { RunOverInboxes(*shared, *own.inboxes); }, run,
-                      Inherited{inboxes.get()});
-    });
+    return QueueContender(name, topology, seconds, true,
+                          [inboxes](Device& device, QueueRun* run) { LaunchOverInboxes(device, run, *inboxes); });
 }
 
 }  // namespace

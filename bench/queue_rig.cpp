@@ -12,27 +12,38 @@ namespace {
 
 class QueueRig {
 public:
-    QueueRig(const Topology& topology, std::function<void(Device&, QueueRun*)> launch)
+    QueueRig(const Topology& topology, double seconds, bool tryBothPolicies,
+             std::function<void(Device&, QueueRun*)> launch)
         : device_({.aic = topology.aics, .aiv = topology.aivs}),
           run_(device_.Allocate<QueueRun>(1)),
-          launch_(std::move(launch)) {
+          launch_(std::move(launch)),
+          seconds_(seconds),
+          tryBothPolicies_(tryBothPolicies) {
         run_[0].topology = topology;
         run_[0].batchPolicy = true;
     }
 
-    /// Finds the number of requests that takes about `seconds`, and the better policy.
-    void Calibrate(double seconds, bool tryBothPolicies) {
-        QueueRun& run = run_[0];
-        run.requests = 8;
-        launch_(device_, &run);  // Starts the cores.
-        Measure();
-        for (; lastSeconds_ < seconds / 4; Measure()) {
-            run.requests *= 2;
+    Sample Next() {
+        if (run_[0].requests == 0) {
+            Calibrate();
         }
-        run.requests = static_cast<uint32_t>(run.requests * seconds / lastSeconds_) + 8;
-        if (tryBothPolicies) {
+        return Measure();
+    }
+
+private:
+    static constexpr uint32_t kFewestRequests = 8;
+
+    /// Starts the cores, and finds the length of a run and the better policy.
+    void Calibrate() {
+        QueueRun& run = run_[0];
+        run.requests = kFewestRequests;
+        launch_(device_, &run);
+        do {
+            Measure();
+        } while (lastSeconds_ < seconds_ / 2);
+        if (tryBothPolicies_) {
             std::array<double, 2> best{};
-            for (size_t trial = 0; trial < 4; ++trial) {
+            for (size_t trial = 0; trial < 6; ++trial) {
                 run.batchPolicy = trial % 2 == 1;
                 best.at(trial % 2) = std::max(best.at(trial % 2), Measure().value);
             }
@@ -40,6 +51,7 @@ public:
         }
     }
 
+    /// Each run sets the length of the next, so that one slow moment does not leave them all short.
     Sample Measure() {
         QueueRun& run = run_[0];
         const Topology& topology = run.topology;
@@ -61,14 +73,17 @@ public:
             std::copy_if(client.begin(), client.end(), std::back_inserter(latencies),
                          [](float value) { return value > 0; });
         }
-        return {static_cast<double>(run.requests) * topology.aivs / lastSeconds_ * 1e-3, Quantile(latencies, 0.5),
-                Quantile(latencies, 0.99)};
+        const double rate = static_cast<double>(run.requests) * topology.aivs / lastSeconds_;
+        run.requests = std::max(kFewestRequests,
+                                static_cast<uint32_t>(run.requests * std::clamp(seconds_ / lastSeconds_, 0.8, 2.0)));
+        return {rate * 1e-3, Quantile(latencies, 0.5), Quantile(latencies, 0.99)};
     }
 
-private:
     Device device_;
     Buffer<QueueRun> run_;
-    std::function<void(Device&, QueueRun*)> launch_;
+    std::function<void(Device&, QueueRun*)> launch_;  ///< Ends before the Device, which what it holds may use.
+    double seconds_;
+    bool tryBothPolicies_;
     double lastSeconds_ = 0;
 };
 
@@ -84,11 +99,10 @@ void PinLikeCubegroup(const QueueRun& run) {
     // To the supervisor a peer's blocked core looks like a running one, so it never lifts these pins.
 }
 
-Contender QueueContender(const std::string& name, const Topology& topology, double seconds, bool tryBothPolicies,
+Contender QueueContender(const std::string& name, const Topology& topology, double seconds, bool isPeer,
                          std::function<void(Device&, QueueRun*)> launch) {
-    auto rig = std::make_shared<QueueRig>(topology, std::move(launch));
-    rig->Calibrate(seconds, tryBothPolicies);
-    return {name, [rig] { return rig->Measure(); }};
+    auto rig = std::make_shared<QueueRig>(topology, seconds, isPeer, std::move(launch));
+    return {name, [rig] { return rig->Next(); }, isPeer};
 }
 
 }  // namespace cubegroup::bench

@@ -70,8 +70,8 @@ void DriveClient(QueueRun& run, Post post, Await await) {
 void PinLikeCubegroup(const QueueRun& run);
 
 /// A contender named `name`. `launch(device, run)` makes one run, in which the servers add each request's number to
-/// their checksum. With `tryBothPolicies`, it is given whichever scheduling policy serves it better.
-Contender QueueContender(const std::string& name, const Topology& topology, double seconds, bool tryBothPolicies,
+/// their checksum. A peer is given whichever scheduling policy serves it better.
+Contender QueueContender(const std::string& name, const Topology& topology, double seconds, bool isPeer,
                          std::function<void(Device&, QueueRun*)> launch);
 
 /// The contenders.
@@ -80,5 +80,7 @@ Contender RulelessQueues(const Topology& topology, double seconds, bool inlined)
 Contender SpscPairs(const Topology& topology, double seconds);
 Contender Pipes(const Topology& topology, double seconds);
 Contender BoostMessageQueues(const Topology& topology, double seconds);
+/// Null, with a note that says why, if iceoryx is missing or its daemon does not start.
+std::optional<Contender> Iceoryx(Session& session, const Topology& topology);
 
 }  // namespace cubegroup::bench

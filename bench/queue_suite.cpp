@@ -67,24 +67,30 @@ void CompareQueues(Session& session, const Topology& topology) {
         contenders.push_back(CubegroupQueues(plain, seconds));
         contenders.push_back(SpscPairs(plain, seconds));
     } else {
-        contenders.push_back(RulelessQueues(plain, seconds, false));
-        contenders.push_back(RulelessQueues(plain, seconds, true));
+        if (!topology.busy) {
+            contenders.push_back(RulelessQueues(plain, seconds, false));
+            contenders.push_back(RulelessQueues(plain, seconds, true));
+        }
         for (const auto make : {SpscPairs, Pipes, BoostMessageQueues}) {
             contenders.push_back(make(plain, seconds));
+        }
+        if (std::optional<Contender> iceoryx = Iceoryx(session, plain)) {
+            contenders.push_back(*std::move(iceoryx));
         }
     }
     session.Compare(title, "k requests/s", contenders);
 }
 
 void RunQueueSuite(Session& session) {
-    for (const auto& [aics, aivs] : {std::pair{1, 1}, {2, 10}, {24, 48}}) {
-        for (const int depth : {1, 4}) {
-            CompareQueues(session, {.aics = aics, .aivs = aivs, .depth = depth});
+    for (const bool busy : {false, true}) {
+        for (const auto& [aics, aivs] : {std::pair{1, 1}, {2, 10}, {24, 48}}) {
+            for (const int depth : {1, 4}) {
+                CompareQueues(session, {.aics = aics, .aivs = aivs, .depth = depth, .busy = busy});
+                if (aivs > aics && !busy) {
+                    CompareQueues(session, {.aics = aics, .aivs = aivs, .depth = depth, .merge = aivs / aics});
+                }
+            }
         }
-    }
-    for (const int depth : {1, 4}) {
-        CompareQueues(session, {.depth = depth, .merge = 5});
-        CompareQueues(session, {.depth = depth, .busy = true});
     }
 }
 

@@ -6,10 +6,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <vector>
 
+#include "../process_usage.h"
 #include "cubegroup/cubegroup.h"
 
 namespace {
@@ -63,25 +62,6 @@ void PostTiles(half* a, half* b, float* c, TCubeTiling* tiling, GM_ADDR workspac
     }
 }
 
-/// The proportional set size of this process and its cores, which counts a shared page once.
-uint64_t MemoryInUse() {
-    std::vector<pid_t> processes{getpid()};
-    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
-        std::ifstream children(thread.path() / "children");
-        for (pid_t child = 0; children >> child;) {
-            processes.push_back(child);
-        }
-    }
-    uint64_t bytes = 0;
-    for (const pid_t process : processes) {
-        std::ifstream summary("/proc/" + std::to_string(process) + "/smaps_rollup");
-        for (std::string line; std::getline(summary, line);) {
-            bytes += line.starts_with("Pss:") ? 1024 * std::stoull(line.substr(4)) : 0;
-        }
-    }
-    return bytes;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -109,6 +89,6 @@ int main(int argc, char** argv) {
         times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
     std::sort(times.begin(), times.end());
-    std::printf("%g %g\n", times[times.size() / 2], static_cast<double>(MemoryInUse()));
+    std::printf("%g %g\n", times[times.size() / 2], static_cast<double>(cubegroup::bench::MemoryWithCores(getpid())));
     return std::all_of(c.begin(), c.end(), [k](float sum) { return sum == static_cast<float>(k); }) ? 0 : 1;
 }

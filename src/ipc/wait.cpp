@@ -47,21 +47,21 @@ std::optional<PublishedWait> WaitTable::Read(int slot) const {
     return wait;
 }
 
-void Waiter::FindBan() {
-    ban_ = &table_->bans[static_cast<size_t>(sched_getcpu()) % table_->bans.size()];
+void Waiter::FindCpu() {
+    cpu_ = &table_->cpus[static_cast<size_t>(sched_getcpu()) % table_->cpus.size()];
 }
 
 // The yield from `start` to `end` lost the CPU. If few yields have gone well since the last ban, the next is longer.
 void Waiter::Ban(int64_t start, int64_t end) {
-    FindBan();
+    FindCpu();
     const bool recurs = std::exchange(yieldsSinceBan_, 0) < kYieldsThatForgive;
-    if (ban_->untilNanoseconds.load(std::memory_order_relaxed) > start) {
+    if (cpu_->banEnd.load(std::memory_order_relaxed) > start) {
         return;  // A neighbour saw the same theft.
     }
-    const int64_t last = ban_->lengthNanoseconds.load(std::memory_order_relaxed);
+    const int64_t last = cpu_->banLength.load(std::memory_order_relaxed);
     const int64_t length = std::clamp(recurs ? 4 * last : 0, kShortestBanNanoseconds, kLongestBanNanoseconds);
-    ban_->lengthNanoseconds.store(length, std::memory_order_relaxed);
-    ban_->untilNanoseconds.store(end + length, std::memory_order_relaxed);
+    cpu_->banLength.store(length, std::memory_order_relaxed);
+    cpu_->banEnd.store(end + length, std::memory_order_relaxed);
 }
 
 bool Waiter::Spin(Condition condition) {
@@ -73,7 +73,7 @@ bool Waiter::Spin(Condition condition) {
         }
     }
     failedSpins_ = std::min(failedSpins_ + 1, kFailedSpinsToStop);
-    FindBan();
+    FindCpu();
     return false;
 }
 
@@ -145,7 +145,7 @@ bool Waiter::Sleep(Condition condition, WaitReason reason, std::chrono::nanoseco
     sleepsOn.store(nullptr, std::memory_order_relaxed);
     Unpublish();
 
-    FindBan();
+    FindCpu();
     return holds;
 }
 

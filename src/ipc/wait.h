@@ -85,10 +85,11 @@ struct alignas(kCacheLineBytes) WaiterData {
     WaitReason reason;
 };
 
-/// No process on this CPU yields until the given time, because a yield lately lost the CPU for long.
-struct YieldBan {
-    std::atomic<int64_t> untilNanoseconds;
-    std::atomic<int64_t> lengthNanoseconds;
+/// What the cores on one CPU know of it. It only tunes how they wait, so a race on it does no harm.
+struct alignas(kCacheLineBytes) CpuNotes {
+    std::atomic<int64_t> lastYield;  ///< When one of them last gave the CPU away, in RoughNanoseconds.
+    std::atomic<int64_t> banEnd;     ///< None of them yields until then, because a yield lately lost the CPU for long.
+    std::atomic<int64_t> banLength;
 };
 
 inline constexpr int kHostSlot = kCoreSlots;
@@ -97,7 +98,7 @@ inline constexpr int kHostSlot = kCoreSlots;
 struct WaitTable {
     // Every message reads these two, so they share a page.
     std::array<std::atomic<const void*>, kCoreSlots + 1> sleepsOn;  ///< The awaited word, while a wake-up is wanted.
-    alignas(kCacheLineBytes) std::array<YieldBan, 128> bans;
+    std::array<CpuNotes, 256> cpus;
 
     std::array<WaiterData, kCoreSlots + 1> waiters;
 
@@ -108,8 +109,7 @@ struct WaitTable {
     }
 
     /// Like Wake, without the fence, for a core that is pinned to the caller's CPU: it can only run after a context
-    /// switch,
-    /// which is a fence. If a pin changes just then and the wake-up is missed, the supervisor makes up for it.
+    /// switch, which is a fence. If a pin changes just then and the wake-up is missed, the supervisor makes up for it.
     void WakeNeighbour(int slot, const void* word) {
         std::atomic_signal_fence(std::memory_order_seq_cst);
         WakeAfterFence(slot, word);
@@ -152,7 +152,7 @@ public:
     static constexpr std::chrono::nanoseconds kForever = std::chrono::nanoseconds::max();
 
     constexpr Waiter() = default;
-    Waiter(WaitTable& table, int slot) : table_(&table), slot_(slot) { FindBan(); }
+    Waiter(WaitTable& table, int slot) : table_(&table), slot_(slot) { FindCpu(); }
 
     /// Blocks until `condition` holds, or for about `patience` of sleep. Returns whether it holds.
     [[gnu::always_inline]] bool Wait(const Condition& condition, const WaitReason& reason = {},
@@ -211,30 +211,35 @@ private:
 
     [[gnu::always_inline]] bool Yield(const Condition& condition) {
         int64_t start = RoughNanoseconds();
-        for (int turn = 0; turn < kYields && start >= ban_->untilNanoseconds.load(std::memory_order_relaxed); ++turn) {
+        for (int turn = 0; turn < kYields && start >= cpu_->banEnd.load(std::memory_order_relaxed); ++turn) {
+            cpu_->lastYield.store(start, std::memory_order_relaxed);
             YieldCpu();
             const int64_t end = RoughNanoseconds();
+            // A yield is also long when many of our own cores take short turns, so only the last turn counts.
+            const int64_t lastYield = cpu_->lastYield.load(std::memory_order_relaxed);
             ++yieldsSinceBan_;
-            if (end - start > kStolenYieldNanoseconds) [[unlikely]] {
-                Ban(start, end);
+            if (end - lastYield > kStolenYieldNanoseconds) [[unlikely]] {
+                Ban(lastYield, end);
             }
             if (condition.Holds()) {
+                // If no other core yielded here meanwhile, the answer came from another CPU, and a spin may see the
+                // next.
+                failedSpins_ -= lastYield == start && failedSpins_ == kFailedSpinsToStop ? 1 : 0;
                 return true;
             }
             start = end;
         }
         return false;
     }
-
     bool Spin(Condition condition);
     bool Sleep(Condition condition, WaitReason reason, std::chrono::nanoseconds patience);
     void Ban(int64_t start, int64_t end);
 
     /// The process may have moved to another CPU. Called on the slow paths, which is often enough.
-    void FindBan();
+    void FindCpu();
 
     WaitTable* table_ = nullptr;
-    YieldBan* ban_ = nullptr;
+    CpuNotes* cpu_ = nullptr;
     Scheduler* scheduler_ = nullptr;
     WaitTimer* timer_ = nullptr;
     bool watched_ = false;
