@@ -29,8 +29,12 @@ void Session::Note(const std::string& text) {
 
 void Session::Compare(const std::string& title, const std::string& unit, std::vector<Contender> contenders,
                       int mostRounds) const {
-    std::erase_if(contenders,
-                  [&](const Contender& one) { return one.name.find(options_.contenderFilter) == std::string::npos; });
+    const std::vector<std::string>& filters = options_.contenderFilters;
+    std::erase_if(contenders, [&](const Contender& one) {
+        return !filters.empty() && std::none_of(filters.begin(), filters.end(), [&](const std::string& text) {
+            return one.name.find(text) != std::string::npos;
+        });
+    });
     if (!Wants(title) || contenders.empty()) {
         return;
     }

@@ -41,7 +41,7 @@ struct SessionOptions {
     int rounds = 21;
     double secondsPerSample = 0.03;
     std::string titleFilter;
-    std::string contenderFilter;
+    std::vector<std::string> contenderFilters;  ///< If there are any, a contender's name must contain one.
 };
 
 /// What a suite of benchmarks is run with, and reports to.

@@ -29,8 +29,8 @@ int Bench(const std::vector<std::string>& arguments) {
     bool json = false;
     Topology topology;
     app.add_option("--only", options.titleFilter, "Run the comparisons whose title contains this text");
-    app.add_option("--contender", options.contenderFilter,
-                   "Run only the contenders whose name contains this text, as for a profile");
+    app.add_option("--contender", options.contenderFilters,
+                   "Run only the contenders whose name contains one of these texts, as for a profile");
     app.add_option("--rounds", options.rounds, "Rounds of each comparison")
         ->check(apps::WholeNumber(1, 1000))
         ->capture_default_str();
@@ -73,9 +73,7 @@ int Bench(const std::vector<std::string>& arguments) {
     }
     if (results.comparisons.empty()) {
         throw UsageError(fmt::format("no comparison has '{}' in its title{}", options.titleFilter,
-                                     options.contenderFilter.empty()
-                                         ? ""
-                                         : fmt::format(" and '{}' in a contender's name", options.contenderFilter)));
+                                     options.contenderFilters.empty() ? "" : " and a contender of such a name"));
     }
     results.notes = session.Notes();
     if (json) {

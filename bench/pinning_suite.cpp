@@ -16,10 +16,12 @@ struct Load {
     int computingAivs;
 };
 
-/// About 40 microseconds of work that no other process can share in.
+/// Some tens of microseconds of work. Each step waits for the last, so its speed hardly depends on a hyperthread.
 void Compute() {
-    for (int step = 0; step < 100'000; ++step) {
-        asm volatile("");
+    uint64_t value = 3;
+    for (int step = 0; step < 30'000; ++step) {
+        value *= value;
+        asm volatile("" : "+r"(value));
     }
 }
 

@@ -106,7 +106,7 @@ void RunAvx2Suite(Session& session) {
     const SessionOptions& options = session.Options();
     for (const Extents shape : kLargeTiles) {
         const std::string title = "AVX2 " + ShapeName(shape) + ", half";
-        if (!session.Wants(title) || !options.contenderFilter.empty()) {
+        if (!session.Wants(title) || !options.contenderFilters.empty()) {
             continue;
         }
         std::string output;

@@ -16,10 +16,10 @@ struct InlinedSteps {
     /// The body's state is FREE.
     [[gnu::always_inline]] static void Post(uint8_t* entry, const CubeMsgBody& body, int serverSlot) {
         std::memcpy(entry, &body, sizeof(body));
-        detail::HandOver(entry, AscendC::CubeMsgState::VALID, serverSlot);
+        detail::HandOver<false>(entry, AscendC::CubeMsgState::VALID, serverSlot);
     }
     [[gnu::always_inline]] static void Free(uint8_t* entry, int clientSlot) {
-        detail::HandOver(entry, AscendC::CubeMsgState::FREE, clientSlot);
+        detail::HandOver<false>(entry, AscendC::CubeMsgState::FREE, clientSlot);
     }
 };
 

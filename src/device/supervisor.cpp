@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::chrono::nanoseconds kFirstLook = 4ms;
+constexpr std::chrono::nanoseconds kFirstLook = 1ms;
 constexpr std::chrono::nanoseconds kLongestLook = 16ms;
 
 /// How long a failed launch may run on, so that like faults and the waits that follow can join the report.

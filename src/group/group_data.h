@@ -100,21 +100,29 @@ inline AscendC::CubeMsgState StateOf(const uint8_t* entry) {
     return static_cast<AscendC::CubeMsgState>(__atomic_load_n(entry, __ATOMIC_ACQUIRE));
 }
 
+/// Whether this core is checked, traced or seeded. The usual steps of a core that is not are compiled without kHooked.
+inline bool IsHooked() {
+    return gGm.observer != nullptr || gWaiter.IsWatched();
+}
+
 /// In a checked build, the cache's part of the two functions below.
 void StoreStateThroughCache(uint8_t* entry, AscendC::CubeMsgState state);
 void ReloadHead(const uint8_t* entry);
 
 /// Ends a wait on an entry, which on the chip cleans and loads the line of its head, and no other.
-inline void NoteHeadPolled(const uint8_t* entry) {
-    if (gGm.observer != nullptr) [[unlikely]] {
+template <bool kHooked>
+void NoteHeadPolled(const uint8_t* entry) {
+    if (kHooked && gGm.observer != nullptr) {
         ReloadHead(entry);
     }
 }
 
 /// Hands an entry to the core at the other end of its queue. The state is stored after the rest of the message: the
 /// chip's cache hides a half-written one, and a coherent host does not.
-inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot, bool throughCache = true) {
-    if (gGm.observer != nullptr && throughCache) [[unlikely]] {
+template <bool kHooked>
+[[gnu::always_inline]] inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot,
+                                            bool throughCache = true) {
+    if (kHooked && gGm.observer != nullptr && throughCache) {
         StoreStateThroughCache(entry, state);
     } else {
         __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);

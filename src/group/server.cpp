@@ -28,11 +28,35 @@ public:
         data_ = &gGroups->servers[static_cast<size_t>(gCore.id.index)];
         *data_ = {};
         data_->launch = gCore.launch;
+        plain_ = !IsHooked();
+        messageBytes_ = group.request.messageBytes;
+        width_ = group.width;
     }
 
     bool Serves(const GroupData* group) const { return group_ == group && launch_ == gCore.launch; }
 
-    [[gnu::always_inline]] uint8_t* Next(SourceLine at) {
+    /// The usual case of Next: the last callback merged nothing, and the next entry is already VALID. Null otherwise.
+    [[gnu::always_inline]] uint8_t* NextIfReady() {
+        if (!plain_ || !data_->inCallback || skip_ != 0 || lastFreedAhead_ != 0) {
+            return nullptr;
+        }
+        const bool wraps = data_->column + 1 == columns_;
+        const int column = wraps ? 0 : data_->column + 1;
+        const uint32_t turn = data_->turn + (wraps ? 1 : 0);
+        uint8_t* entry = EntryAt(turn % kQueueDepth, column);
+        Mark& mark = data_->MarkAt(turn % kQueueDepth, column);
+        if (StateOf(entry) != CubeMsgState::VALID || mark != Mark::None || Retired(column) ||
+            group_->AivOf(firstQueue_ + column) < 0) {
+            return nullptr;
+        }
+        data_->column = column;
+        data_->turn = turn;
+        mark = Mark::Handled;
+        return current_ = entry;
+    }
+
+    [[gnu::hot, gnu::noinline]] uint8_t* Next() {
+        const SourceLine at = gRecord->at;
         if (data_->inCallback) {
             EndCallback();
         }
@@ -54,7 +78,7 @@ public:
                 if (gWaiter.IsWatched()) [[unlikely]] {
                     WatchCallback(*group_, firstQueue_ + column, data_->turn);
                 }
-                return entry;
+                return KernelsAddress(entry);
             }
             mark = Mark::None;
             retired_[static_cast<size_t>(column)] = true;
@@ -64,7 +88,17 @@ public:
         return nullptr;
     }
 
-    uint16_t Free(uint8_t* entry, std::optional<CubeMsgState> awaited) {
+    /// The usual case of Free: a plain core's callback frees its own entry.
+    [[gnu::always_inline]] bool FreesCurrent(const void* entry) const {
+        return plain_ && entry == current_ && data_->MarkAt(Row(), data_->column) == Mark::Handled;
+    }
+
+    [[gnu::always_inline]] uint16_t FreeCurrent() {
+        data_->MarkAt(Row(), data_->column) = Mark::None;
+        return HandBack<false>(current_, Row(), data_->column);
+    }
+
+    [[gnu::hot, gnu::noinline]] uint16_t Free(uint8_t* entry, std::optional<CubeMsgState> awaited) {
         uint32_t row = Row();
         int column = data_->column;
         if (entry != current_) {
@@ -93,9 +127,7 @@ public:
             WatchFree(*group_, firstQueue_ + column,
                       data_->turn - (lastLap ? kQueueDepth : (Row() - row) % kQueueDepth), merged);
         }
-        NoteProgress();
-        HandOver(entry, CubeMsgState::FREE, AivSlot(group_->AivOf(firstQueue_ + column)));
-        return static_cast<uint16_t>(static_cast<int>(row) * group_->width + column);
+        return HandBack<true>(entry, row, column);
     }
 
     void Skip(int count) {
@@ -119,8 +151,15 @@ private:
     std::string Name(uint32_t row, int column) const { return group_->EntryName(firstQueue_ + column, row); }
 
     uint8_t* EntryAt(uint32_t row, int column) const {
-        return firstEntry_ +
-               static_cast<size_t>(static_cast<int>(row) * group_->width + column) * group_->request.messageBytes;
+        return firstEntry_ + static_cast<size_t>(static_cast<int>(row) * width_ + column) * messageBytes_;
+    }
+
+    template <bool kHooked>
+    [[gnu::always_inline]] uint16_t HandBack(uint8_t* entry, uint32_t row, int column) const {
+        NoteProgress();
+        const auto offset = static_cast<uint16_t>(static_cast<int>(row) * width_ + column);
+        HandOver<kHooked>(entry, CubeMsgState::FREE, AivSlot(group_->AivOf(firstQueue_ + column)));
+        return offset;
     }
 
     /// "AIV 3 posted it at kernel.cpp:40".
@@ -142,7 +181,7 @@ private:
                                           SourceLine at) const {
         const int queue = firstQueue_ + column;
         gWaiter.Wait(IsPosted(entry), {kind, at, group_, queue, static_cast<int32_t>(turn)});
-        NoteHeadPolled(entry);
+        NoteHeadPolled<true>(entry);
         if (group_->AivOf(queue) < 0) [[unlikely]] {
             Fault(rule::kInvalidMessage,
                   "finds {} written to, though no AIV has bound that queue\nsomething else is using the workspace",
@@ -293,6 +332,9 @@ private:
     uint8_t* firstEntry_ = nullptr;
     uint8_t* current_ = nullptr;
     uint32_t launch_ = 0;
+    bool plain_ = false;  ///< Not IsHooked().
+    uint32_t messageBytes_ = 0;
+    int width_ = 0;
     int firstQueue_ = 0;
     int columns_ = 0;
     int live_ = 0;
@@ -304,6 +346,14 @@ private:
 };
 
 Server gServer;
+
+/// False on an AIV, where a server's calls do nothing.
+inline bool IsServer(const GroupData* group, const char* call) {
+    if (gCore.IsAic() && !gServer.Serves(group)) [[unlikely]] {
+        Fault(rule::kInvalidGroup, "calls {} on the handle of a group that it does not serve", call);
+    }
+    return gCore.IsAic();
+}
 
 }  // namespace
 
@@ -318,22 +368,15 @@ bool GroupPort::BeginServing(SourceLine at) {
     return true;
 }
 
-void* GroupPort::NextEntry(SourceLine at) {
+[[gnu::hot]] void* GroupPort::NextEntry(SourceLine at) {
     Enter(at);
-    uint8_t* entry = gServer.Next(at);
-    return entry != nullptr ? KernelsAddress(entry) : nullptr;
+    uint8_t* entry = gServer.NextIfReady();
+    return entry != nullptr ? entry : gServer.Next();
 }
 
-inline bool GroupPort::IsServer(const char* call, SourceLine at) const {
+[[gnu::hot]] uint16_t GroupPort::Free(void* entry, std::optional<CubeMsgState> awaited, SourceLine at) {
     Enter(at);
-    if (gCore.IsAic() && !gServer.Serves(group_)) [[unlikely]] {
-        Fault(rule::kInvalidGroup, "calls {} on the handle of a group that it does not serve", call);
-    }
-    return gCore.IsAic();
-}
-
-uint16_t GroupPort::Free(void* entry, std::optional<CubeMsgState> awaited, SourceLine at) {
-    if (!IsServer("FreeMessage", at)) {
+    if (!IsServer(group_, "FreeMessage")) {
         return 0;
     }
     if (entry == nullptr || (awaited && *awaited != CubeMsgState::VALID && *awaited != CubeMsgState::FAKE))
@@ -341,11 +384,15 @@ uint16_t GroupPort::Free(void* entry, std::optional<CubeMsgState> awaited, Sourc
         Fault(rule::kInvalidMessage, "calls FreeMessage with {}",
               entry == nullptr ? "a null entry" : "a state other than VALID or FAKE");
     }
+    if (!awaited && gServer.FreesCurrent(entry)) [[likely]] {
+        return gServer.FreeCurrent();
+    }
     return gServer.Free(PastCache(static_cast<uint8_t*>(entry)), awaited);
 }
 
-void GroupPort::Skip(int count, SourceLine at) {
-    if (IsServer("SetSkipMsg", at)) {
+[[gnu::hot]] void GroupPort::Skip(int count, SourceLine at) {
+    Enter(at);
+    if (IsServer(group_, "SetSkipMsg")) {
         gServer.Skip(count);
     }
 }

@@ -15,6 +15,19 @@ void SetPolicy(pid_t pid, int from, int to) {
     }
 }
 
+/// Confines the process to the CPU with that ordinal in `allowed`.
+bool Confine(pid_t pid, const cpu_set_t& allowed, int ordinal) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    int seen = 0;
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+        if (CPU_ISSET(cpu, &allowed) && seen++ == ordinal) {
+            CPU_SET(cpu, &one);
+        }
+    }
+    return sched_setaffinity(pid, sizeof(one), &one) == 0;
+}
+
 }  // namespace
 
 PlacementData* gPlacement = nullptr;
@@ -33,15 +46,7 @@ void PlacementData::PinWithServer(int slot, int server, int servers) {
     if (current.load(std::memory_order_relaxed) == ordinal + 1) {
         return;
     }
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    int seen = 0;
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-        if (CPU_ISSET(cpu, &allowed) && seen++ == ordinal) {
-            CPU_SET(cpu, &one);
-        }
-    }
-    if (sched_setaffinity(0, sizeof(one), &one) == 0) {
+    if (Confine(0, allowed, ordinal)) {
         // A woken batch process does not preempt its waker, which can then finish its own batch of messages.
         SetPolicy(0, SCHED_OTHER, SCHED_BATCH);
         current.store(static_cast<uint8_t>(ordinal + 1), std::memory_order_relaxed);
@@ -65,11 +70,19 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
         runnable.at(static_cast<size_t>(where)) += core.runnable ? 1 : 0;
     }
     const auto [fewest, most] = std::minmax_element(runnable.begin() + 1, runnable.end());
-    if (*fewest == 0 && *most > 1) {
-        lifted.store(true, std::memory_order_relaxed);
-        for (const Occupant& core : cores) {
-            Unpin(core.slot, core.pid);
+    if (*fewest > 0 || *most < 2) {
+        return;
+    }
+    lifted.store(true, std::memory_order_relaxed);
+    // The kernel is slow to move processes that ran a moment ago, so every other one in the queue is moved here.
+    int queued = 0;
+    for (const Occupant& core : cores) {
+        const bool queues = core.runnable && pin[static_cast<size_t>(core.slot)].load(std::memory_order_relaxed) ==
+                                                 most - runnable.begin();
+        if (queues && ++queued % 2 == 0) {
+            Confine(core.pid, allowed, static_cast<int>(fewest - runnable.begin()) - 1);
         }
+        Unpin(core.slot, core.pid);
     }
 }
 

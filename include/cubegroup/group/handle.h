@@ -16,6 +16,7 @@
 namespace cubegroup::detail {
 
 struct GroupData;
+struct QueueData;
 
 /// A group as the user asked for it.
 struct GroupRequest {
@@ -25,6 +26,20 @@ struct GroupRequest {
     int blockStart;
     int blockSize;
     int queues;
+};
+
+/// An AIV's place in the queue that it has bound, with all that a message needs at hand.
+struct QueueCursor {
+    GroupData* group = nullptr;
+    QueueData* data = nullptr;  ///< Null before AssignQueue.
+    uint8_t* firstEntry = nullptr;
+    uint32_t messageBytes = 0;
+    uint32_t width = 0;  ///< Entries in a row.
+    uint32_t rowBytes = 0;
+    uint32_t allocated = 0;
+    int queue = 0;
+    int serverSlot = 0;
+    bool plain = false;  ///< Bound, in a core that is not checked, traced or seeded.
 };
 
 /// One core's attachment to a group. Like the chip's handle it carries its own cursor, so a copy does not follow it.
@@ -52,19 +67,8 @@ public:
     void Skip(int count, SourceLine at);
 
 private:
-    bool IsBoundClient(const char* call, SourceLine at) const;
-    bool IsServer(const char* call, SourceLine at) const;
-    uint8_t* EntryAt(uint32_t row) const { return firstEntry_ + size_t{row} * rowBytes_; }
-    uint32_t ClaimPost(const void* entry, AscendC::PipeMode mode, const char* call, SourceLine at);
-    uint16_t Publish(uint32_t row, AscendC::CubeMsgState state,
-                     AscendC::PipeMode mode = AscendC::PipeMode::SCALAR_MODE);
-
     GroupData* group_ = nullptr;
-    uint8_t* firstEntry_ = nullptr;  ///< Of the bound queue; null before AssignQueue.
-    uint32_t rowBytes_ = 0;
-    uint32_t allocated_ = 0;
-    int queue_ = 0;
-    int serverSlot_ = 0;
+    QueueCursor cursor_;
 };
 
 }  // namespace cubegroup::detail
