@@ -1,6 +1,7 @@
 #include "matmul/isa.h"
 
 #include <fmt/core.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include "base/names.h"
@@ -25,6 +26,8 @@ std::vector<KernelSet> AvailableKernelSets() {
             sets.push_back(KernelSet::Avx512);
         }
     }
+#elif defined(__aarch64__)
+    sets.push_back(KernelSet::Neon);
 #endif
     return sets;
 }
@@ -54,6 +57,7 @@ const char* ToString(KernelSet set) {
     switch (set) {
         case KernelSet::Avx512: return "avx512";
         case KernelSet::Avx2: return "avx2";
+        case KernelSet::Neon: return "neon";
         case KernelSet::Portable: break;
     }
     return "portable";
@@ -63,6 +67,10 @@ TileKernel PickKernel(const KernelChoices& choices, KernelSet set, [[maybe_unuse
 #if defined(__x86_64__)
     if (set == KernelSet::Avx512 && input == ElementType::Int8 && !__builtin_cpu_supports("avx512vnni")) {
         set = KernelSet::Avx2;
+    }
+#elif defined(__aarch64__)
+    if (input == ElementType::Int8 && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) == 0) {
+        set = KernelSet::Portable;
     }
 #endif
     return choices[static_cast<size_t>(set)];

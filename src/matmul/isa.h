@@ -19,7 +19,8 @@ KernelSet ChooseKernelSet(std::string_view name);
 /// "avx512".
 const char* ToString(KernelSet set);
 
-/// The kernel of `choices` to use under `set`. An AVX-512 CPU without VNNI multiplies int8_t in AVX2.
+/// The kernel of `choices` to use under `set`. For int8_t, an AVX-512 CPU without VNNI uses AVX2, and an Arm one
+/// without SDOT the portable kernel.
 TileKernel PickKernel(const KernelChoices& choices, KernelSet set, ElementType input);
 
 /// The kernels that take any shape.

@@ -1,180 +1,11 @@
 // The tile kernel, over the primitives of one instruction set. kernels.h includes it once for each.
-//
-// Operands are packed into 32-bit *words*: one float, or a group of int8_t values that are consecutive in k. A block of
-// B is packed once into *panels* as wide as the register tile, and stays in L2. A is packed a few rows at a time, which
-// stay in L1 while they meet every panel.
 
-inline constexpr int kTileRows = 6;
-inline constexpr int kPanelColumns = kTileVectors * kLanes;
+#include "cubegroup/matmul/detail/packing.inc"
+
 inline constexpr int kBlockWords = 256;
 inline constexpr int kBlockColumns = 512;
 inline constexpr int kTransposedRows = 48;  ///< A transposed A is packed this many rows at a time.
-inline constexpr int kPrefetchLines = 8;
-inline constexpr uint32_t kByteSigns = 0x80808080;
-
-template <class In>
-inline constexpr int kGroup = std::is_same_v<In, int8_t> ? kInt8Group : 1;
-
-template <class In>
-using SumOf = std::conditional_t<std::is_same_v<In, int8_t>, Words, Floats>;
-
-/// VNNI multiplies unsigned bytes by signed ones. So A is packed with 128 added, and each panel ends in a row that
-/// holds what that adds to its columns.
-template <class Sum>
-inline constexpr bool kOffsetsA = std::is_same_v<Sum, Words>&& kInt8Group == 4;
-
-constexpr int Least(int x, int y) {
-    return x < y ? x : y;
-}
-
-/// One vector of words from a row that runs along k. `count` values are left in the row.
-template <class In>
-CUBEGROUP_INLINE Words LoadAlongK(const In* source, int count) {
-    if constexpr (std::is_same_v<In, float>) {
-        return LoadWords(source, count);
-    } else if constexpr (std::is_same_v<In, int8_t>) {
-        return LoadGroups(source, count);
-    } else {
-        return Widen(source, count);
-    }
-}
-
-/// One word of each of `count` columns, from rows that run across k. `depth` rows are left.
-template <class In>
-CUBEGROUP_INLINE Words LoadAcrossK(const In* source, int64_t pitch, int depth, int count) {
-    if constexpr (kGroup<In> == 1) {
-        return LoadAlongK(source, count);
-    } else {
-        constexpr int kBits = 32 / kGroup<In>;
-        Words words{};
-        CUBEGROUP_UNROLL
-        for (int member = 0; member < kGroup<In>; ++member) {
-            if (member < depth) {
-                words |= (Widen(source + member * pitch, count) & ((1U << kBits) - 1)) << (member * kBits);
-            }
-        }
-        return words;
-    }
-}
-
-/// A block of an operand as it is stored: *lines* of words, which run along k if kAlongK.
-template <class In, bool kAlongK>
-struct Stored {
-    const In* origin;
-    int64_t pitch;
-    int extent;  ///< Rows of A, or columns of B.
-    int depth;
-
-    CUBEGROUP_INLINE int Lines() const { return kAlongK ? extent : CeilDiv(depth, kGroup<In>); }
-    CUBEGROUP_INLINE int LineWords() const { return kAlongK ? CeilDiv(depth, kGroup<In>) : extent; }
-    CUBEGROUP_INLINE int WholeWords() const { return kAlongK ? depth / kGroup<In> : extent; }
-
-    /// kWhole promises that the line has a whole vector from `word` on.
-    template <bool kWhole>
-    CUBEGROUP_INLINE Words Load(int line, int word) const {
-        constexpr int kPer = kGroup<In>;
-        if constexpr (kAlongK) {
-            return LoadAlongK(origin + line * pitch + word * kPer, kWhole ? kLanes * kPer : depth - word * kPer);
-        } else {
-            return LoadAcrossK(origin + line * kPer * pitch + word, pitch, depth - line * kPer,
-                               kWhole ? kLanes : extent - word);
-        }
-    }
-
-    /// The hardware does not prefetch from one line to the next, since they are usually pages apart.
-    CUBEGROUP_INLINE void Prefetch(int line, int word) const {
-        const int64_t element = kAlongK ? line * pitch + word * kGroup<In> : line * kGroup<In> * pitch + word;
-        const uintptr_t address = reinterpret_cast<uintptr_t>(origin) + static_cast<uintptr_t>(element) * sizeof(In);
-        CUBEGROUP_UNROLL
-        for (int member = 0; member < (kAlongK ? 1 : kGroup<In>); ++member) {
-            __builtin_prefetch(reinterpret_cast<const void*>(address + static_cast<uintptr_t>(member * pitch)), 0, 2);
-        }
-    }
-};
-
-/// Packed A: a line is a row.
-template <int kRowWords, bool kOffset>
-struct PackedRows {
-    static constexpr bool kAlongK = true;
-    uint32_t* words;
-
-    CUBEGROUP_INLINE void Store(int line, int word, Words value) const {
-        StoreWords(words + line * kRowWords + word, kOffset ? value ^ kByteSigns : value, kLanes);
-    }
-};
-
-/// Packed B: a line is one word of every column, cut into panels.
-template <int kPanelWords>
-struct PackedPanels {
-    static constexpr bool kAlongK = false;
-    uint32_t* words;
-
-    CUBEGROUP_INLINE void Store(int line, int word, Words value) const {
-        const auto column = static_cast<size_t>(word);
-        StoreWords(words + column / kPanelColumns * kPanelWords + line * kPanelColumns + column % kPanelColumns, value,
-                   kLanes);
-    }
-};
-
-CUBEGROUP_INLINE void Transpose(Words (&square)[kLanes]) {
-    CUBEGROUP_UNROLL
-    for (int round = 0; round < std::countr_zero(unsigned{kLanes}); ++round) {
-        Words zipped[kLanes];
-        CUBEGROUP_UNROLL
-        for (int pair = 0; pair < kLanes / 2; ++pair) {
-            Zip(square[pair], square[pair + kLanes / 2], zipped[2 * pair], zipped[2 * pair + 1]);
-        }
-        CUBEGROUP_UNROLL
-        for (int line = 0; line < kLanes; ++line) {
-            square[line] = zipped[line];
-        }
-    }
-}
-
-/// Packs a block whose lines run the other way, square by square.
-template <class Source, class Packed>
-[[gnu::noinline]] void PackTransposing(const Source source, const Packed packed) {
-    for (int line = 0; line < source.Lines(); line += kLanes) {
-        for (int word = 0; word < source.LineWords(); word += kLanes) {
-            Words square[kLanes];
-            if (line + kLanes <= source.Lines() && word + kLanes <= source.WholeWords()) {
-                CUBEGROUP_UNROLL
-                for (int lane = 0; lane < kLanes; ++lane) {
-                    square[lane] = source.template Load<true>(line + lane, word);
-                    source.Prefetch(line + lane + kLanes, word);
-                }
-            } else {
-                for (int lane = 0; lane < kLanes; ++lane) {
-                    square[lane] =
-                        line + lane < source.Lines() ? source.template Load<false>(line + lane, word) : Words{};
-                }
-            }
-            Transpose(square);
-            CUBEGROUP_UNROLL
-            for (int lane = 0; lane < kLanes; ++lane) {
-                packed.Store(word + lane, line, square[lane]);
-            }
-        }
-    }
-}
-
-/// Packs a block whose lines run the right way. kPrefetch is false for one too small to need it.
-template <bool kPrefetch, class Source, class Packed>
-CUBEGROUP_INLINE void PackStraight(const Source source, const Packed packed) {
-    const int wholeWords = source.WholeWords();
-    for (int line = 0; line < source.Lines(); ++line) {
-        int word = 0;
-        _Pragma("GCC unroll 4") for (; word + kLanes <= wholeWords; word += kLanes) {
-            packed.Store(line, word, source.template Load<true>(line, word));
-            if (kPrefetch && (kLanes >= 16 || word % 16 == 0)) {
-                source.Prefetch(line + (Packed::kAlongK ? kTileRows : kPrefetchLines), word);
-            }
-        }
-        if (word < source.LineWords()) {
-            packed.Store(line, word, source.template Load<false>(line, word));
-        }
-    }
-}
+inline constexpr int kPanelPrefetchBytes = 1024;
 
 /// What a register tile starts from and where it goes. `start` is null for zeroes; a bias has a `startPitch` of 0.
 struct Destination {
@@ -185,7 +16,7 @@ struct Destination {
 };
 
 /// The register tile: kRows by kVectors, from column `column`. Its last vector has `lastCount` columns.
-template <class Sum, int kRows, int kVectors, int kRowWords>
+template <class Sum, int kRows, int kVectors, class Blocks>
 CUBEGROUP_INLINE void MultiplyTile(const uint32_t* a, const uint32_t* b, int words, const Destination& to, int column,
                                    int lastCount) {
     Sum sums[size_t{kRows}][size_t{kVectors}];
@@ -214,10 +45,13 @@ CUBEGROUP_INLINE void MultiplyTile(const uint32_t* a, const uint32_t* b, int wor
         CUBEGROUP_UNROLL
         for (int vector = 0; vector < kVectors; ++vector) {
             fromB[vector] = LoadWords(b + vector * kLanes, kLanes);
+            if (Blocks::kPanelsLeaveL1 && vector * kLanes % 16 == 0) {
+                PrefetchAt<3>(b + vector * kLanes, kPanelPrefetchBytes);
+            }
         }
         CUBEGROUP_UNROLL
         for (int row = 0; row < kRows; ++row) {
-            const Words fromA = Broadcast(a + row * kRowWords);
+            const Words fromA = Broadcast(a + row * Blocks::kRowWords);
             CUBEGROUP_UNROLL
             for (int vector = 0; vector < kVectors; ++vector) {
                 sums[row][vector] = MultiplyAdd(sums[row][vector], fromA, fromB[vector]);
@@ -249,6 +83,8 @@ struct Blocking {
     static constexpr int kRowWords = RoundUp(kWords > 0 ? kWords : kBlockWords, 16) + 16;
     static constexpr int kPanelWords = (kRowWords - 15) * kPanelColumns;
 
+    static constexpr bool kPanelsLeaveL1 = kWords == 0 || kColumns == 0 || kWords * kColumns > 8192;
+
     /// A product narrower than a panel has registers left for more rows.
     static constexpr int kRows = kColumns > 0 && kColumns < kPanelColumns
                                      ? Least(Least(kTileRows* kTileVectors / CeilDiv(kColumns, kLanes), 16),
@@ -264,7 +100,20 @@ CUBEGROUP_INLINE void MultiplyEdge(const uint32_t* a, const uint32_t* b, int wor
             return MultiplyEdge<Sum, Blocks, kRows, kVectors - 1>(a, b, words, to, column, count);
         }
     }
-    MultiplyTile<Sum, kRows, kVectors, Blocks::kRowWords>(a, b, words, to, column, count - (kVectors - 1) * kLanes);
+    MultiplyTile<Sum, kRows, kVectors, Blocks>(a, b, words, to, column, count - (kVectors - 1) * kLanes);
+}
+
+/// A tile that adds to C can do nothing until its part of C has come, so the tile before it asks for that.
+template <int kRows>
+CUBEGROUP_INLINE void PrefetchNextTile(const Destination& to, int column, int columns) {
+    const int64_t next = column + kPanelColumns < columns ? column + kPanelColumns : kRows * to.pitch;
+    CUBEGROUP_UNROLL
+    for (int row = 0; row < kRows; ++row) {
+        CUBEGROUP_UNROLL
+        for (int word = 0; word < kPanelColumns; word += 16) {
+            PrefetchAt<2>(to.c, (next + row * to.pitch + word) * int64_t{sizeof(uint32_t)});
+        }
+    }
 }
 
 /// kRows packed rows against every panel.
@@ -278,7 +127,10 @@ template <class Sum, class Blocks, int kRows>
     if constexpr (Blocks::kColumns == 0 || Blocks::kColumns >= kPanelColumns) {
         _Pragma("GCC unroll 1") for (; column + kPanelColumns <= columns;
                                      column += kPanelColumns, b += Blocks::kPanelWords) {
-            MultiplyTile<Sum, kRows, kTileVectors, Blocks::kRowWords>(a, b, words, to, column, kLanes);
+            if (Blocks::kPanelsLeaveL1 && to.start == to.c) {
+                PrefetchNextTile<kRows>(to, column, columns);
+            }
+            MultiplyTile<Sum, kRows, kTileVectors, Blocks>(a, b, words, to, column, kLanes);
         }
     }
     if constexpr (Blocks::kColumns == 0) {
@@ -286,8 +138,7 @@ template <class Sum, class Blocks, int kRows>
             MultiplyEdge<Sum, Blocks, kRows, kTileVectors>(a, b, words, to, column, columns - column);
         }
     } else if constexpr (constexpr int kEdge = Blocks::kColumns % kPanelColumns; kEdge > 0) {
-        MultiplyTile<Sum, kRows, CeilDiv(kEdge, kLanes), Blocks::kRowWords>(a, b, words, to, column,
-                                                                            (kEdge - 1) % kLanes + 1);
+        MultiplyTile<Sum, kRows, CeilDiv(kEdge, kLanes), Blocks>(a, b, words, to, column, (kEdge - 1) % kLanes + 1);
     }
 }
 

@@ -52,6 +52,13 @@ CUBEGROUP_END_TARGET
 
 #undef CUBEGROUP_BEGIN_TARGET
 #undef CUBEGROUP_END_TARGET
+
+#elif defined(__aarch64__)
+namespace cubegroup::detail::neon {
+#include "cubegroup/matmul/detail/simd_neon.inc"
+// The body comes after its primitives.
+#include "cubegroup/matmul/detail/kernel_body.inc"
+}  // namespace cubegroup::detail::neon
 #endif
 
 #undef CUBEGROUP_PRAGMA
@@ -64,9 +71,11 @@ namespace cubegroup::detail {
 template <class In, class Shape>
 constexpr KernelChoices KernelsFor() {
 #if defined(__x86_64__)
-    return {&portable::Multiply<In, Shape>, &avx2::Multiply<In, Shape>, &avx512::Multiply<In, Shape>};
+    return {&portable::Multiply<In, Shape>, &avx2::Multiply<In, Shape>, &avx512::Multiply<In, Shape>, nullptr};
+#elif defined(__aarch64__)
+    return {&portable::Multiply<In, Shape>, nullptr, nullptr, &neon::Multiply<In, Shape>};
 #else
-    return {&portable::Multiply<In, Shape>, nullptr, nullptr};
+    return {&portable::Multiply<In, Shape>, nullptr, nullptr, nullptr};
 #endif
 }
 

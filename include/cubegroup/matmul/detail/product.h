@@ -33,10 +33,10 @@ inline constexpr size_t kScratchBytes = size_t{2} << 20;
 
 using TileKernel = void (*)(const Product&);
 
-/// The builds of the kernel source. Avx512 multiplies int8_t with VNNI.
-enum class KernelSet : uint8_t { Portable, Avx2, Avx512 };
+/// The builds of the kernel source. Avx512 multiplies int8_t with VNNI, and Neon with SDOT.
+enum class KernelSet : uint8_t { Portable, Avx2, Avx512, Neon };
 
-using KernelChoices = std::array<TileKernel, 3>;
+using KernelChoices = std::array<TileKernel, 4>;
 
 /// A shape known when a kernel is compiled; all zeroes for the kernel that takes any.
 template <int kM, int kN, int kK>

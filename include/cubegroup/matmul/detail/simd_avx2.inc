@@ -3,6 +3,7 @@
 inline constexpr int kLanes = 8;
 inline constexpr int kTileVectors = 2;
 inline constexpr int kInt8Group = 2;
+inline constexpr bool kUnsignedA = false;
 
 using Floats = float __attribute__((vector_size(32)));
 using Words = uint32_t __attribute__((vector_size(32)));

@@ -3,6 +3,7 @@
 inline constexpr int kLanes = 16;
 inline constexpr int kTileVectors = 4;
 inline constexpr int kInt8Group = 4;
+inline constexpr bool kUnsignedA = true;
 
 using Floats = float __attribute__((vector_size(64)));
 using Words = uint32_t __attribute__((vector_size(64)));

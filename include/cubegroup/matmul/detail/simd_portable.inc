@@ -1,15 +1,12 @@
-// Vector primitives for kernel_body.inc in the compiler's own 16-byte vectors: SSE2 on x86-64, NEON on aarch64.
+// Vector primitives for kernel_body.inc in the compiler's own 16-byte vectors, for any CPU.
 //
 // Every set defines the same names. A load or store with a `count` touches only that many elements, and loads zeroes
 // for the rest; the count may be more than a vector holds.
 
 inline constexpr int kLanes = 4;
-#if defined(__aarch64__)
-inline constexpr int kTileVectors = 4;
-#else
 inline constexpr int kTileVectors = 2;
-#endif
-inline constexpr int kInt8Group = 1;  ///< The int8_t values, consecutive in k, that share a 32-bit lane.
+inline constexpr int kInt8Group = 1;       ///< The int8_t values, consecutive in k, that share a 32-bit lane.
+inline constexpr bool kUnsignedA = false;  ///< Whether MultiplyAdd takes the bytes of `a` as unsigned.
 
 using Floats = float __attribute__((vector_size(16)));
 using Words = uint32_t __attribute__((vector_size(16)));
