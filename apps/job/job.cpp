@@ -37,12 +37,16 @@ int64_t TileCount(const JobPlan& plan, int64_t rows, int64_t columns) {
            detail::CeilDiv<int64_t>(plan.problem.shape.n, columns);
 }
 
-/// Each tile packs its own part of A and of B, so larger ones waste less. They grow from the base block for as long as
-/// `wanted` of them remain.
-void GrowTiles(JobPlan& plan, int64_t wanted) {
+/// Each tile packs its own part of A and of B, so larger ones waste less. They double from the base block for as long
+/// as every AIV has one, and the AICs have four each or the busiest gets no more work than before.
+void GrowTiles(JobPlan& plan, int64_t aics, int64_t aivs) {
     for (bool grew = true; grew;) {
         const auto tryToGrow = [&](int32_t& extent, int32_t whole, int64_t rows, int64_t columns) {
-            const bool grows = extent < whole && 2 * extent <= kLargestTile && TileCount(plan, rows, columns) >= wanted;
+            const int64_t before = TileCount(plan, plan.tileRows, plan.tileColumns);
+            const int64_t after = TileCount(plan, rows, columns);
+            const bool balanced =
+                after >= 4 * aics || 2 * detail::CeilDiv(after, aics) <= detail::CeilDiv(before, aics);
+            const bool grows = extent < whole && 2 * extent <= kLargestTile && after >= aivs && balanced;
             extent *= grows ? 2 : 1;
             return grows;
         };
@@ -99,7 +103,6 @@ void CheckMemory(const Problem& problem) {
 
 MatmulJob::MatmulJob(Device& device, const Problem& problem, int merge, bool allowAot)
     : device_(device),
-
       a_(device.Allocate<std::byte>(problem.ElementsOfA() * SizeOf(problem.input))),
       b_(device.Allocate<std::byte>(problem.ElementsOfB() * SizeOf(problem.input))),
       bias_(device.Allocate<std::byte>(static_cast<size_t>(problem.shape.n) * sizeof(float))),
@@ -121,7 +124,7 @@ MatmulJob::MatmulJob(Device& device, const Problem& problem, int merge, bool all
     kernel_ = ChooseJobKernel(plan.tiling, problem.input, allowAot);
     // An AOT kernel is compiled for the base block.
     if (!kernel_.isAot) {
-        GrowTiles(plan, std::max(device.AivCount(), 4 * device.AicCount()));
+        GrowTiles(plan, device.AicCount(), device.AivCount());
     }
     ShareTiles(plan, device.AicCount());
 }
