@@ -54,6 +54,7 @@ std::byte* CheckGm(const Region& region, Access access, const char* what) {
 
 std::byte* AccessGm(const Region& region, Access access, const char* what) {
     std::byte* address = CheckGm(region, access, what);
+    OrderGmAccesses();
     if (gGm.observer != nullptr && !region.Empty()) {
         gGm.observer->BeforeTransfer(region, access, what);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -101,7 +102,13 @@ T* KernelsAddress(T* address) {
 /// names the data in the report: "matrix A".
 std::byte* CheckGm(const Region& region, Access access, const char* what);
 
-/// The same for a transfer, of which it tells the observer.
+/// Keeps a core's accesses to GM in order for the other cores, so that a kernel's own flags work on a weakly ordered
+/// host. On x86-64 it is no instruction.
+inline void OrderGmAccesses() {
+    std::atomic_thread_fence(std::memory_order_acq_rel);
+}
+
+/// CheckGm for a transfer, which it orders after the core's earlier accesses, and of which it tells the observer.
 std::byte* AccessGm(const Region& region, Access access, const char* what);
 
 /// Calls `tell(observer)` if there is one.

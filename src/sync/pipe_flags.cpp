@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "cubegroup/sync/sync.h"
+#include "memory/gm_access.h"
 #include "report/findings.h"
 #include "sync/sync_data.h"
 
@@ -43,7 +44,7 @@ bool HasPipe(pipe_t pipe) {
 }  // namespace
 
 void ChangePipeFlag(pipe_t source, pipe_t destination, int32_t id, int change, SourceLine at) {
-    Enter(at);
+    OrderPipe(at);
     if (!HasPipe(source) || !HasPipe(destination)) {
         return;
     }
@@ -68,6 +69,7 @@ void ChangePipeFlag(AscendC::HardEvent event, int32_t id, int change, SourceLine
 
 void OrderPipe(SourceLine at) {
     Enter(at);
+    OrderGmAccesses();
 }
 
 void EndPipeFlags() {

@@ -41,17 +41,26 @@ public:
     /// A scalar read, through the data cache.
     [[gnu::always_inline]] std::remove_cv_t<T> GetValue(uint64_t offset) const {
         if constexpr (std::is_arithmetic_v<T>) {
-            return static_cast<const volatile T*>(data_)[offset];  // A poll must not be hoisted out of its loop.
+            // It may be a poll, which must stay in its loop, and come before the reads that it guards.
+            const std::remove_cv_t<T> value = static_cast<const volatile T*>(data_)[offset];
+#if !defined(__x86_64__)
+            __atomic_thread_fence(__ATOMIC_ACQUIRE);
+#endif
+            return value;
         } else {
             return data_[offset];
         }
     }
 
     /// A scalar write, through the data cache.
-    [[gnu::always_inline]] void SetValue(uint64_t offset, T value) const { data_[offset] = value; }
+    [[gnu::always_inline]] void SetValue(uint64_t offset, T value) const {
+        data_[offset] = value;
+    }
 
     /// The element itself.
-    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const { return data_[offset]; }
+    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const {
+        return data_[offset];
+    }
 
     /// The address of an element.
     __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
@@ -60,7 +69,9 @@ public:
     }
 
     /// The number of elements given to SetGlobalBuffer.
-    uint64_t GetSize() const { return size_; }
+    uint64_t GetSize() const {
+        return size_;
+    }
 
     /// The same bytes as elements of another type.
     template <class U>
