@@ -10,7 +10,12 @@ cubegroup_own_target(cubegroup-bench-ruleless)
 target_link_libraries(cubegroup-bench-ruleless PRIVATE cubegroup_internal)
 target_link_libraries(cubegroup-bench PRIVATE cubegroup-bench-ruleless)
 
-foreach(step RANGE 1 1000)
+# The sanitized build has the benchmark only for clang-tidy, which needs no thousand holders.
+set(holders 1000)
+if(CUBEGROUP_SANITIZE)
+    set(holders 10)
+endif()
+foreach(step RANGE 1 ${holders})
     math(EXPR rows "16 * ${step}")
     list(APPEND shapes ${rows}x512x128)
 endforeach()

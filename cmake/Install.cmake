@@ -12,6 +12,12 @@ install(TARGETS cubegroup cubegroup_checked ${commands} EXPORT cubegroupTargets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 install(FILES README.md TYPE DOC)
+# Where the docs' links expect them.
+install(DIRECTORY apps/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/apps PATTERN CMakeLists.txt EXCLUDE)
+file(RELATIVE_PATH doc_to_include ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/doc-links)
+file(CREATE_LINK ${doc_to_include} ${PROJECT_BINARY_DIR}/doc-links/include SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/doc-links/include TYPE DOC)
 
 # {fmt} goes along, in a folder of our own, so that an unpacked archive needs no package beyond the compiler.
 get_target_property(fmt_type fmt::fmt TYPE)

@@ -24,9 +24,9 @@ function(cubegroup_own_program target)
     target_link_libraries(${target} PRIVATE cubegroup::cubegroup)
 endfunction()
 
-# Adds the sources of each folder. With CMAKE_UNITY_BUILD, a folder is one translation unit.
+# Adds the sources of each folder. With CUBEGROUP_UNITY, a folder is one translation unit.
 function(cubegroup_add_folders target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${CUBEGROUP_UNITY} UNITY_BUILD_MODE GROUP)
     foreach(folder ${ARGN})
         file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
         string(MAKE_C_IDENTIFIER ${folder} group)

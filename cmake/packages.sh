@@ -5,6 +5,7 @@ build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev nlohm
 test_packages=(clang git pkg-config make)
 lint_packages=(clang clang-format clang-tidy shellcheck)
 sanitize_packages=(clang libclang-rt-dev)
+aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
 bench_packages=(libopenblas-dev libdnnl-dev libxsmm-dev iceoryx libiceoryx-posh-dev)
 
 # need PACKAGE...: installs those that are missing. Where there is no apt, it lists them and goes on.

@@ -10,7 +10,7 @@ target_include_directories(cubegroup
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ascendc> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/ascendc>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cubegroup PRIVATE Boost::headers fmt::fmt cubegroup::backtrace nlohmann_json::nlohmann_json
+target_link_libraries(cubegroup PRIVATE Boost::headers ${CUBEGROUP_FMT} cubegroup::backtrace nlohmann_json::nlohmann_json
                       Threads::Threads ${CMAKE_DL_LIBS})
 
 target_compile_definitions(cubegroup PRIVATE CUBEGROUP_LIBRARY)
@@ -29,11 +29,15 @@ target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclu
 
 # The kernels take long enough to be a translation unit of their own.
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    # An emulated build may leave the rest unoptimised, to save time, but must test these as users get them.
+    set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES COMPILE_OPTIONS -O3)
+endif()
 
 # JSON takes long to optimise, and is written once.
 set_source_files_properties(report/json_text.cpp report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
-# A program that links this is checked. cubegroup-c++ has the same options, in apps/cxx/checked_options.cpp.
+# A program that links this is checked.
 add_library(cubegroup_checked STATIC check/hooks/hooks.cpp)
 add_library(cubegroup::checked ALIAS cubegroup_checked)
 cubegroup_own_target(cubegroup_checked)
@@ -43,17 +47,12 @@ target_link_libraries(cubegroup_checked PUBLIC cubegroup)
 target_compile_definitions(cubegroup_checked INTERFACE CUBEGROUP_CHECKED)
 # Without lines, the hooks' frames are passed over in reports.
 target_compile_options(cubegroup_checked PRIVATE -O2 -g0 -fno-omit-frame-pointer -fno-lto)
-foreach(setting asan-instrumentation-with-call-threshold=0 asan-stack=0 asan-globals=0)
-    target_compile_options(cubegroup_checked INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:SHELL:--param ${setting}>"
-                                                       "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-mllvm -${setting}>")
-endforeach()
 target_compile_options(cubegroup_checked INTERFACE
-    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-mllvm -asan-opt=0>"
-    "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-O0 -g -fsanitize=kernel-address -fno-lto -fno-omit-frame-pointer -U_FORTIFY_SOURCE>")
-target_link_options(cubegroup_checked INTERFACE
-    LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=ThisFileWasBuiltWithoutCubegroupCheck)
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:SHELL:${CUBEGROUP_CHECKED_GCC_OPTIONS}>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:${CUBEGROUP_CHECKED_CLANG_OPTIONS}>")
+target_link_options(cubegroup_checked INTERFACE ${CUBEGROUP_CHECKED_LINK_OPTION})
 
 # For the project's own programs and tests, which may use the private headers.
 add_library(cubegroup_internal INTERFACE)
 target_include_directories(cubegroup_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cubegroup_internal INTERFACE cubegroup fmt::fmt Threads::Threads)
+target_link_libraries(cubegroup_internal INTERFACE cubegroup ${CUBEGROUP_FMT} Threads::Threads)

@@ -1,17 +1,38 @@
 find_package(Catch2 REQUIRED)
 
 set(catch $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
-set(parts apps base c_api core device group host matmul memory operator rewrite sync tiling trace vector)
+
+# It takes long to compile, so both test programs share it.
+add_library(cubegroup-test-main OBJECT programs/catch_main.cpp)
+target_compile_features(cubegroup-test-main PRIVATE cxx_std_17)
+target_compile_options(cubegroup-test-main PRIVATE -O0 -g0)
+target_link_libraries(cubegroup-test-main PUBLIC ${catch})
 
 # One program holds every test. Reports are checked against the tests' own lines, which -g1 is enough for.
 cubegroup_own_program(cubegroup-tests)
-cubegroup_add_folders(cubegroup-tests support ${parts})
 target_include_directories(cubegroup-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_options(cubegroup-tests PRIVATE -O1 -g1 -ffp-contract=off)
-target_link_libraries(cubegroup-tests PRIVATE cubegroup_job cubegroup_rewrite nlohmann_json::nlohmann_json rt ${catch})
+target_compile_options(cubegroup-tests PRIVATE -g1 -ffp-contract=off)
+target_link_libraries(cubegroup-tests PRIVATE cubegroup_internal nlohmann_json::nlohmann_json rt cubegroup-test-main)
+
+if(CMAKE_CROSSCOMPILING)
+    # The parts that depend on the architecture, and whose tests start no other program.
+    set(parts base group matmul sync)
+    cubegroup_add_folders(cubegroup-tests support ${parts})
+    target_compile_definitions(cubegroup-tests PRIVATE CUBEGROUP_TEST_EMULATED)
+    set_source_files_properties(matmul/aot_test.cpp PROPERTIES COMPILE_OPTIONS -O1)  # Or it gets no AOT kernels.
+    foreach(tag ${parts})
+        add_test(NAME ${tag} COMMAND cubegroup-tests "[${tag}]~[long]" --warn NoAssertions)
+        set_tests_properties(${tag} PROPERTIES TIMEOUT 900)
+    endforeach()
+    return()
+endif()
+
+set(parts apps base c_api core device group host matmul memory operator rewrite sync tiling trace vector)
+cubegroup_add_folders(cubegroup-tests support ${parts})
+target_compile_options(cubegroup-tests PRIVATE -O1)
+target_link_libraries(cubegroup-tests PRIVATE cubegroup_job cubegroup_rewrite)
 set_source_files_properties(device/crash_test.cpp PROPERTIES
                             COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,cubegroup-tests>:-O2>;-g")
-set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
 
 cubegroup_own_program(cubegroup-test-host programs/host_scenarios.cpp)
 target_compile_options(cubegroup-test-host PRIVATE -g0 -UNDEBUG)
@@ -42,7 +63,7 @@ cubegroup_own_program(cubegroup-checked-tests)
 cubegroup_add_folders(cubegroup-checked-tests check)
 target_include_directories(cubegroup-checked-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(cubegroup-checked-tests PRIVATE -ffp-contract=off)
-target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup_internal nlohmann_json::nlohmann_json rt ${catch})
+target_link_libraries(cubegroup-checked-tests PRIVATE cubegroup_internal nlohmann_json::nlohmann_json rt cubegroup-test-main)
 if(CUBEGROUP_SANITIZE)
     set_target_properties(cubegroup-checked-tests PROPERTIES EXCLUDE_FROM_ALL ON)
     target_compile_definitions(cubegroup-checked-tests PRIVATE CUBEGROUP_CHECKED)
@@ -82,9 +103,8 @@ if(CUBEGROUP_INSTALL AND NOT CUBEGROUP_SANITIZE)
     set_tests_properties(package.fetch PROPERTIES COST 1000)
 endif()
 
-if(TARGET cubegroup-bench)
-    # The benchmark verifies what it measures, so a short run tests it.
-    add_test(NAME bench COMMAND cubegroup-bench --aic 2 --aiv 4 --rounds 1 --seconds 0.01)
+if(TARGET cubegroup-bench AND NOT CUBEGROUP_SANITIZE)
+    add_test(NAME bench COMMAND cubegroup-tests [bench])
 endif()
 
 get_property(tests DIRECTORY PROPERTY TESTS)

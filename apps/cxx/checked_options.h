@@ -1,4 +1,4 @@
-// What a checked build needs of the compiler and the linker. The CMake target cubegroup::checked has the same.
+// What a checked build needs of the compiler and the linker.
 #pragma once
 
 #include "common/toolchain.h"

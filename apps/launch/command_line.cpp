@@ -96,8 +96,15 @@ std::optional<CommandLine> ParseCommandLine(const std::vector<std::string>& argu
     AddRunOptions(app, command);
     AddJobOptions(app, command);
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+    app.allow_extras();
     if (!Parse(app, {arguments.begin(), separator})) {
         return std::nullopt;
+    }
+    if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
+        throw UsageError(
+            extras[0].starts_with('-')
+                ? fmt::format("there is no option {} (see cubegroup-launch --help)", extras[0])
+                : fmt::format("'{0}' belongs to no option; to run it as a program, write `-- {0}`", extras[0]));
     }
     if (separator != arguments.end()) {
         command.program.assign(separator + 1, arguments.end());

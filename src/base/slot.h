@@ -16,6 +16,11 @@ constexpr int AivSlot(int index) {
     return kMaxAic + index;
 }
 
+/// The slot of a launch's or a Device's n-th core, counting its `aics` AICs first.
+constexpr int NthSlot(int ordinal, int aics) {
+    return ordinal < aics ? AicSlot(ordinal) : AivSlot(ordinal - aics);
+}
+
 constexpr int SlotOf(CoreId core) {
     return core.kind == CoreKind::Aic ? AicSlot(core.index) : AivSlot(core.index);
 }

@@ -65,8 +65,7 @@ std::optional<DataCache::Doubt> DataCache::FindDoubt(size_t line, const Line& ca
             }
         } else if (!trace.IsOwn() && (trace.kind == Trace::Dirty || trace.kind == Trace::Belated)) {
             foreign |= trace.bytes;
-            const bool cleaned =
-                trace.kind == Trace::Belated && history_.Precedes({trace.version & 0xffffffU, trace.stamp.slot});
+            const bool cleaned = trace.WasCleanedBefore(history_);
             if (ordered && !cleaned) {
                 consider(Doubt::Uncleaned, trace);
             }

@@ -46,6 +46,10 @@ struct Trace {
     uint32_t version : 29;
 
     bool ChangedGm() const { return kind >= WriteBack; }
+    /// Whether this is a Belated store whose write-back happens before what `history`'s core does now.
+    bool WasCleanedBefore(const History& history) const {
+        return kind == Belated && history.Precedes({version & 0xffffffU, stamp.slot});
+    }
     bool IsOwn() const { return stamp.slot == gCore.slot; }
 };
 

@@ -117,8 +117,7 @@ private:
         const bool reads = kind_ == Trace::Read || kind_ == Trace::Atomic;
         std::optional<CheckedRule> rule;
         if (trace.kind == Trace::Dirty || trace.kind == Trace::Belated) {
-            const bool cleaned =
-                trace.kind == Trace::Belated && history_.Precedes({trace.version & 0xffffffU, trace.stamp.slot});
+            const bool cleaned = trace.WasCleanedBefore(history_);
             rule = reads && ordered && shared != 0 && !cleaned ? std::optional(CheckedRule::UncleanedWrite) : rule;
         } else if (trace.kind == Trace::WriteBack) {
             rule = kind_ != Trace::Read ? std::optional(CheckedRule::LineConflict) : rule;

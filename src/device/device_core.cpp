@@ -123,7 +123,7 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     pool_.DropIfOutdated();
     slots_.clear();
     for (int index = 0; index < shape.aics + shape.aivs; ++index) {
-        slots_.push_back(index < shape.aics ? AicSlot(index) : AivSlot(index - shape.aics));
+        slots_.push_back(NthSlot(index, shape.aics));
         pool_.Start(slots_.back());
     }
     ControlBlock& control = pool_.Control();

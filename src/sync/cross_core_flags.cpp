@@ -71,6 +71,9 @@ int EffectiveId(int mode, int id) {
 
 /// `flag-unpaired`, for an id that is another name for one which this core has used, or that its matmul takes.
 void CheckFlagId(int givenId, int id) {
+    if (!gCheckPolicy.Has(CheckedRule::FlagUnpaired)) {
+        return;
+    }
     static std::array<std::tuple<uint32_t, int, SourceLine>, 2 * kFlagIds> uses;
     auto& [launch, usedId, usedAt] = uses.at(static_cast<size_t>(id));
     if (launch == gCore.launch && usedId != givenId) {
@@ -196,7 +199,7 @@ void WaitCrossCoreFlag(int mode, int givenId, SourceLine at) {
 std::optional<Report> FindUnpairedFlag(const SyncTable& table, const LaunchShape& shape, uint32_t launch) {
     for (int ordinal = 0; table.launch.load(std::memory_order_acquire) == launch && ordinal < shape.aics + shape.aivs;
          ++ordinal) {
-        const int slot = ordinal < shape.aics ? AicSlot(ordinal) : AivSlot(ordinal - shape.aics);
+        const int slot = NthSlot(ordinal, shape.aics);
         for (int id = 0; id < 2 * kFlagIds; ++id) {
             for (const int mode : kModes) {
                 if (std::string problem = FindUnpairedSet(table, shape, slot, mode, id); !problem.empty()) {

@@ -87,7 +87,7 @@ int TraceFile::AddDevice(int aics, int aivs) {
                    R"({0}{{"ph":"M","pid":{1},"name":"process_name","args":{{"name":"Device {1}"}}}})",
                    devices_ > 1 ? ",\n" : "\n", devices_);
     for (int ordinal = 0; ordinal < aics + aivs; ++ordinal) {
-        const int slot = ordinal < aics ? AicSlot(ordinal) : AivSlot(ordinal - aics);
+        const int slot = NthSlot(ordinal, aics);
         BeginEvent('M', devices_, slot, origin_);
         fmt::format_to(fmt::appender(pending_), R"("name":"thread_name","args":{{"name":"{}"}}}})",
                        ToString(CoreAt(slot)));

@@ -95,7 +95,7 @@ private:
 
 Tracer::Tracer(TraceData& data, int aics, int aivs, const std::string& path) : data_(data) {
     for (int ordinal = 0; ordinal < aics + aivs; ++ordinal) {
-        slots_.push_back(ordinal < aics ? AicSlot(ordinal) : AivSlot(ordinal - aics));
+        slots_.push_back(NthSlot(ordinal, aics));
         new (&data.cores.at(static_cast<size_t>(slots_.back())).ended) CoreTrace::Ring;
     }
     TraceThread& thread = TraceThread::Get();

@@ -166,6 +166,8 @@ TEST_CASE("a result that cannot be written whole replaces nothing", "[apps][unsa
 TEST_CASE("a program gets the run options, and its status is the launcher's", "[apps]") {
     CHECK(Launcher({"--aic", "3", "--aiv", "5", "--", ProgramPath("cubegroup-test-host"), "counts"}).out == "3 + 5\n");
     CHECK(Launcher({"--", "sh", "-c", "exit 7"}).status == 7);
+    CheckRefused({"./my_op"}, "write `-- ./my_op`");
+    CheckRefused({"--aics", "2"}, "no option --aics");
     CheckRefused({"--", "./no-such-program"}, "cannot run");
     CheckRefused({"--merge", "2", "--", "true"}, "built-in job");
 }

@@ -2,6 +2,7 @@
 
 #include "check/kernel_tools.h"
 #include "cubegroup/cubegroup.h"
+#include "cubegroup/matmul/registration.h"
 
 namespace optiling {
 BEGIN_TILING_DATA_DEF(Loose)
@@ -41,6 +42,18 @@ TEST_CASE("counts and gaps beyond a copy's fields", "[check]") {
         {"copy-limit", {"block count of 4096"}});
     CheckTwins([](GM_ADDR, bool faulty) { const DataCopyParams rows(2, 1, faulty ? 65536 : 65535, 0); },  // reported
                {"copy-limit", {"65536", "would use 0"}});
+    CheckTwins(
+        [](GM_ADDR gm, bool faulty) {
+            const DataCopyExtParams row(1, faulty ? 1 << 21 : 32, 0, 0, 0);
+            DataCopyPad(Ub<uint8_t>(), TensorAt<uint8_t>(gm), row, {});  // reported
+        },
+        {"copy-limit", {"length of 2097152"}});
+    CheckTwins(
+        [](GM_ADDR gm, bool faulty) {
+            const Nd2NzParams strips(1, 16, 16, 0, 16, faulty ? 16385 : 16384, 1, 0);
+            DataCopy(LocalTensor<half>(TPosition::A1, 0, 256), TensorAt<half>(gm), strips);  // reported
+        },
+        {"copy-limit", {"stride of 16385"}});
 }
 
 TEST_CASE("operands overlap wholly or not at all, unless the second source accumulates", "[check]") {
@@ -93,6 +106,28 @@ TEST_CASE("flags that are left set, aliased or reserved", "[check]") {
             SyncAll();
         },
         {"flag-unpaired", {"SyncAll uses too"}});
+    CheckTwins(
+        [](GM_ADDR, bool faulty) {
+            if ASCEND_IS_AIV {
+                if (!faulty || GetBlockIdx() != 1) {
+                    CrossCoreSetFlag<2, PIPE_MTE3>(4);  // reported
+                }
+            } else if (!faulty || GetBlockIdx() != 0) {
+                CrossCoreWaitFlag(4);
+            }
+        },
+        {"flag-unpaired", {"AIV 0 leaves cross-core flag 4 set", "another sender's 0"}});
+    CheckTwins(
+        [](GM_ADDR, bool faulty) {
+            using Float = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+            const TCubeTiling tiling = PlanTiling({.shape = {16, 16, 16}, .target = {.input = ElementType::Float}});
+            TPipe pipe;
+            Matmul<Float, Float, Float> mm;
+            CUBEGROUP_REGISTER_MATMUL(false, &pipe, GetSysWorkSpacePtr(), mm, &tiling);
+            CrossCoreSetFlag<0, PIPE_MTE3>(faulty ? 1 : 2);  // reported
+            CrossCoreWaitFlag(faulty ? 1 : 2);
+        },
+        {"flag-unpaired", {"which its matmul uses too"}});
 }
 
 /// Each slow habit, or its cure.

@@ -11,7 +11,8 @@ TEST_CASE("an operator gets its workspace and optional input, and each mistake i
     for (const char* phrase :
          {"[core-crashed]", "\n10\n", "no operator is called 'StoreTwo'", "needs its input 'x'",
           "no combination of data types for the inputs (float)", "has 1 elements, and its shape says 6",
-          "'index' must be an integer", "needs its attribute 'index'", "the tiling function of StoreOne failed"}) {
+          "'index' must be an integer", "needs its attribute 'index'", "the tiling function of StoreOne failed",
+          "did not call SetDataSize"}) {
         CHECK_THAT(outcome.out, Says(phrase));
     }
 }

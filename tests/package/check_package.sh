@@ -14,9 +14,8 @@ build_and_run() {
     cmake -S consumer -B out "$@"
     cmake --build out --parallel 2
     out/callback
-        out/experts
+    out/experts
     out/aot | grep "AOT tiling"
-
 }
 
 if [[ $way == archive ]]; then
@@ -27,6 +26,7 @@ if [[ $way == archive ]]; then
         echo "these files name the checkout" >&2
         exit 1
     fi
+    ls moved/share/doc/cubegroup/docs/../{apps/examples/merging.cpp,include/cubegroup/kernel.h}
     moved/bin/cubegroup-launch
     moved/bin/cubegroup-c++ --check consumer/mixture_of_experts.asc -o by-wrapper
     ./by-wrapper
@@ -44,5 +44,7 @@ else
     git -C repository init -q -b main
     git -C repository add .
     git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test
-    build_and_run -DCUBEGROUP_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=None
+    unity=ON
+    [[ -z ${CUBEGROUP_TEST_THOROUGH:-} ]] || unity=OFF
+    build_and_run -DCUBEGROUP_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=None -DCUBEGROUP_UNITY=$unity
 fi

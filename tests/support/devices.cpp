@@ -12,6 +12,9 @@ Device MakeDevice(int aic, int aiv, DeviceOptions options) {
     options.aiv = aiv;
     options.timeoutSeconds = options.timeoutSeconds.value_or(120);
     options.printReports = false;
+    if (kEmulated) {
+        options.gmBytes = size_t{64} << 20;  // qemu-user keeps a record for each page, and every fork copies them all.
+    }
     return Device(options);
 }
 

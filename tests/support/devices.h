@@ -9,6 +9,13 @@
 
 namespace cubegroup::test {
 
+/// Under qemu-user, where each new core has to translate its code again, and tests make fewer.
+#ifdef CUBEGROUP_TEST_EMULATED
+inline constexpr bool kEmulated = true;
+#else
+inline constexpr bool kEmulated = false;
+#endif
+
 /// A Device that prints no reports, and ends a launch that hangs.
 Device MakeDevice(int aic, int aiv, DeviceOptions options = {});
 

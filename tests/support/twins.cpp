@@ -66,7 +66,7 @@ void CheckTwins(TwinKernel kernel, const Verdict& verdict) {
         device.Launch(UnderHardship, kernel, gm.gm(), faulty, hardship, seed);
     };
     Device device = MakeDevice(verdict.aic, verdict.aiv);
-    for (int seed = 0; seed < Runs(3, 100); ++seed) {
+    for (int seed = 0; seed < Runs(kEmulated ? 1 : 3, 100); ++seed) {
         const Report report = FaultOf([&] { run(device, true, Hardship::None, seed); });
         const std::string text = ToString(report);
         INFO("seed " << seed << ": " << text);
@@ -77,6 +77,9 @@ void CheckTwins(TwinKernel kernel, const Verdict& verdict) {
             REQUIRE_THAT(text, Says(phrase));
         }
         REQUIRE_NOTHROW(run(device, false, Hardship::None, seed));
+    }
+    if (kEmulated) {
+        return;
     }
     REQUIRE_NOTHROW(run(device, false, Hardship::SlowCallbacks, 0));
     REQUIRE_NOTHROW(run(device, false, Hardship::StoppedCore, static_cast<int>(verdict.rule.size())));

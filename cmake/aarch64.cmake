@@ -1,0 +1,11 @@
+# A toolchain file: builds for aarch64 with Debian's cross compiler, and runs the tests under qemu-user.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+
+# With 64 KiB pages, as many Kunpeng hosts have.
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu -p 65536)
+
+# The host's packages serve, since only their headers are used.
+set(CMAKE_PREFIX_PATH /usr/lib/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu/cmake)
+set(CUBEGROUP_FMT fmt::fmt-header-only)
