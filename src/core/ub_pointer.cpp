@@ -1,4 +1,4 @@
-#include "cubegroup/c_api/ub_pointer.h"
+#include "cubegroup/core/ub_pointer.h"
 
 #include "core/local_stores.h"
 #include "report/core_record.h"

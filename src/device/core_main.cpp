@@ -97,7 +97,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
 
     Scheduler seeded(control.schedule, control.waits, gCore.slot);
     Scheduler* scheduler = settings.scheduleSeed ? &seeded : nullptr;
-    gRecorder = traces != nullptr ? new Recorder(*traces, !settings.traceFile.empty()) : nullptr;
+    gRecorder = traces != nullptr ? new Recorder(*traces, gCore.slot, !settings.traceFile.empty()) : nullptr;
     gWaiter.Watch(scheduler, gRecorder);
 
     CoreChannel& channel = control.Channel(gCore.slot);
@@ -110,6 +110,9 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
         gCore.deviceWorkspace = command.systemWorkspace;
         gRecord->at = {};
         gRecord->counters = {};
+        if (gRecorder != nullptr) {
+            gRecorder->BeginLaunch(command.launch);
+        }
         Observe([](MemoryObserver& observer) { observer.BeginLaunch(); });
         channel.begunLaunch.store(command.launch, std::memory_order_release);
         if (received == 0 && settings.stopCore == core) {

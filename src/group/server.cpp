@@ -3,7 +3,7 @@
 
 #include "base/names.h"
 #include "core/current_core.h"
-#include "group/group_data.h"
+#include "group/served_rows.h"
 #include "ipc/placement.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
@@ -19,34 +19,28 @@ class Server {
 public:
     void Begin(GroupData& group) {
         *this = {};
-        group_ = &group;
+        rows_ = ServedRows(group, gCore.id.index);
         launch_ = gCore.launch;
-        firstQueue_ = (gCore.id.index - group.firstAic) * group.width;
-        columns_ = std::min(group.width, group.request.queues - firstQueue_);
-        live_ = columns_;
-        firstEntry_ = group.Entry(firstQueue_, 0);
+        live_ = rows_.columns;
         data_ = &gGroups->servers[static_cast<size_t>(gCore.id.index)];
         *data_ = {};
         data_->launch = gCore.launch;
         plain_ = !IsHooked();
-        messageBytes_ = group.request.messageBytes;
-        width_ = group.width;
     }
 
-    bool Serves(const GroupData* group) const { return group_ == group && launch_ == gCore.launch; }
+    bool Serves(const GroupData* group) const { return rows_.group == group && launch_ == gCore.launch; }
 
     /// The usual case of Next: the last callback merged nothing, and the next entry is already VALID. Null otherwise.
     [[gnu::always_inline]] uint8_t* NextIfReady() {
         if (!plain_ || !data_->inCallback || skip_ != 0 || lastFreedAhead_ != 0) {
             return nullptr;
         }
-        const bool wraps = data_->column + 1 == columns_;
+        const bool wraps = data_->column + 1 == rows_.columns;
         const int column = wraps ? 0 : data_->column + 1;
         const uint32_t turn = data_->turn + (wraps ? 1 : 0);
-        uint8_t* entry = EntryAt(turn % kQueueDepth, column);
+        uint8_t* entry = rows_.EntryAt(turn % kQueueDepth, column);
         Mark& mark = data_->MarkAt(turn % kQueueDepth, column);
-        if (StateOf(entry) != CubeMsgState::VALID || mark != Mark::None || Retired(column) ||
-            group_->AivOf(firstQueue_ + column) < 0) {
+        if (StateOf(entry) != CubeMsgState::VALID || mark != Mark::None || Retired(column) || rows_.AivOf(column) < 0) {
             return nullptr;
         }
         data_->column = column;
@@ -65,7 +59,7 @@ public:
             if (Retired(column)) {
                 continue;
             }
-            uint8_t* entry = EntryAt(Row(), column);
+            uint8_t* entry = rows_.EntryAt(Row(), column);
             AwaitPost(entry, WaitKind::ServerEntry, column, data_->turn, at);
             Mark& mark = data_->MarkAt(Row(), column);
             if (mark != Mark::None) [[unlikely]] {
@@ -76,7 +70,7 @@ public:
                 data_->inCallback = true;
                 current_ = entry;
                 if (gWaiter.IsWatched()) [[unlikely]] {
-                    WatchCallback(*group_, firstQueue_ + column, data_->turn);
+                    WatchCallback(*rows_.group, rows_.firstQueue + column, data_->turn);
                 }
                 return KernelsAddress(entry);
             }
@@ -108,7 +102,7 @@ public:
         const bool merged = mark != Mark::Handled;
         if (!merged) [[likely]] {
             if (awaited && StateOf(entry) != *awaited) [[unlikely]] {
-                FaultWrongState(row, column, *awaited);
+                rows_.FaultWrongState(row, column, *awaited);
             }
             mark = Mark::None;
         } else if (mark == Mark::Skipped) {
@@ -124,7 +118,7 @@ public:
         if (gWaiter.IsWatched()) [[unlikely]] {
             // An entry beyond the server's place is of the lap before, unless this callback merges it.
             const bool lastLap = row == Row() && column > data_->column && mark != Mark::FreedAhead;
-            WatchFree(*group_, firstQueue_ + column,
+            WatchFree(*rows_.group, rows_.firstQueue + column,
                       data_->turn - (lastLap ? kQueueDepth : (Row() - row) % kQueueDepth), merged);
         }
         return HandBack<true>(entry, row, column);
@@ -136,42 +130,31 @@ public:
         }
         skip_ += count;
         skipAt_ = gRecord->at;
-        if (data_->column + skip_ >= columns_) [[unlikely]] {
+        if (data_->column + skip_ >= rows_.columns) [[unlikely]] {
             Fault(rule::kMergeMismatch,
                   "skips {} entries after queue {} of group {}, but its last queue is {}\na merge cannot leave the row "
                   "of one "
                   "AIC's queues",
-                  skip_, firstQueue_ + data_->column, group_->request.id, firstQueue_ + columns_ - 1);
+                  skip_, rows_.firstQueue + data_->column, rows_.group->request.id,
+                  rows_.firstQueue + rows_.columns - 1);
         }
     }
 
 private:
     uint32_t Row() const { return data_->turn % kQueueDepth; }
     bool Retired(int column) const { return retired_[static_cast<size_t>(column)]; }
-    std::string Name(uint32_t row, int column) const { return group_->EntryName(firstQueue_ + column, row); }
-
-    uint8_t* EntryAt(uint32_t row, int column) const {
-        return firstEntry_ + static_cast<size_t>(static_cast<int>(row) * width_ + column) * messageBytes_;
-    }
 
     template <bool kHooked>
     [[gnu::always_inline]] uint16_t HandBack(uint8_t* entry, uint32_t row, int column) const {
         NoteProgress();
-        const auto offset = static_cast<uint16_t>(static_cast<int>(row) * width_ + column);
-        HandOver<kHooked>(entry, CubeMsgState::FREE, AivSlot(group_->AivOf(firstQueue_ + column)));
+        const auto offset = static_cast<uint16_t>(rows_.OffsetOf(row, column));
+        HandOver<kHooked>(entry, CubeMsgState::FREE, AivSlot(rows_.AivOf(column)));
         return offset;
-    }
-
-    /// "AIV 3 posted it at kernel.cpp:40".
-    std::string Origin(uint32_t row, int column) const {
-        const int queue = firstQueue_ + column;
-        return fmt::format("AIV {} posted it at {}", group_->AivOf(queue),
-                           ToString(group_->Queue(queue).entries[row].at));
     }
 
     void Advance(int steps) {
         data_->column += steps;
-        if (data_->column == columns_) {
+        if (data_->column == rows_.columns) {
             data_->column = 0;
             ++data_->turn;
         }
@@ -179,88 +162,53 @@ private:
 
     [[gnu::always_inline]] void AwaitPost(const uint8_t* entry, WaitKind kind, int column, uint32_t turn,
                                           SourceLine at) const {
-        const int queue = firstQueue_ + column;
-        gWaiter.Wait(IsPosted(entry), {kind, at, group_, queue, static_cast<int32_t>(turn)});
+        const int queue = rows_.firstQueue + column;
+        gWaiter.Wait(IsPosted(entry), {kind, at, rows_.group, queue, static_cast<int32_t>(turn)});
         NoteHeadPolled<true>(entry);
-        if (group_->AivOf(queue) < 0) [[unlikely]] {
+        if (rows_.group->AivOf(queue) < 0) [[unlikely]] {
             Fault(rule::kInvalidMessage,
                   "finds {} written to, though no AIV has bound that queue\nsomething else is using the workspace",
-                  Name(turn % kQueueDepth, column));
+                  rows_.Name(turn % kQueueDepth, column));
         }
     }
 
     void Locate(const uint8_t* entry, uint32_t& row, int& column) const {
-        const auto offset = reinterpret_cast<uintptr_t>(entry) - reinterpret_cast<uintptr_t>(firstEntry_);
-        const auto width = static_cast<size_t>(group_->width);
-        const size_t index = offset / group_->request.messageBytes;
+        const auto offset = reinterpret_cast<uintptr_t>(entry) - reinterpret_cast<uintptr_t>(rows_.firstEntry);
+        const auto width = static_cast<size_t>(rows_.width);
+        const size_t index = offset / rows_.messageBytes;
         // The last row's neighbours lie past the AIC's area.
-        if (offset % group_->request.messageBytes != 0 || index >= kQueueDepth * width + UINT8_MAX) {
+        if (offset % rows_.messageBytes != 0 || index >= kQueueDepth * width + UINT8_MAX) {
             Fault(rule::kInvalidMessage, "frees an address that is not one of its entries in group {}",
-                  group_->request.id);
+                  rows_.group->request.id);
         }
         row = static_cast<uint32_t>(index / width);
         column = static_cast<int>(index % width);
-        if (row >= kQueueDepth || column >= columns_) {
-            FaultLeavesRow();
+        if (row >= kQueueDepth || column >= rows_.columns) {
+            rows_.FaultLeavesRow(Row(), data_->column);
         }
-    }
-
-    [[noreturn]] void FaultLeavesRow() const {
-        Fault(rule::kMergeMismatch,
-              "frees an entry beyond its last queue, {}, while it serves {}\na merge cannot leave the row of one AIC's "
-              "queues",
-              firstQueue_ + columns_ - 1, Name(Row(), data_->column));
-    }
-
-    [[noreturn]] void FaultWrongState(uint32_t row, int column, CubeMsgState awaited) const {
-        Fault(rule::kMergeMismatch, "waits for {} to be {}, but it is {}\n{}", Name(row, column), ToString(awaited),
-              ToString(StateOf(EntryAt(row, column))), Origin(row, column));
-    }
-
-    [[noreturn]] void FaultSkippedNotFake(uint32_t row, int column, SourceLine at) const {
-        gRecord->at = at;
-        Fault(rule::kMergeMismatch, "skips {}, which is {}, not FAKE\n{}", Name(row, column),
-              ToString(StateOf(EntryAt(row, column))), Origin(row, column));
-    }
-
-    [[noreturn]] void FaultRetired(int column) const {
-        Fault(rule::kMergeMismatch, "merges queue {} of group {}, which has quit", firstQueue_ + column,
-              group_->request.id);
     }
 
     /// An entry that the server has not been to may be freed only as part of the running callback's merge.
     void CheckAhead(uint32_t row, int column) const {
         if (data_->inCallback && row > Row()) {
-            FaultLeavesRow();
+            rows_.FaultLeavesRow(Row(), data_->column);
         }
         if (!data_->inCallback || row < Row() || column <= data_->column ||
             data_->MarkAt(row, column) == Mark::FreedAhead) {
             Fault(rule::kInvalidMessage, "frees {} twice\nthe second time can erase the queue's next message",
-                  Name(row, column));
+                  rows_.Name(row, column));
         }
         if (Retired(column)) {
-            FaultRetired(column);
+            rows_.FaultRetired(column);
         }
     }
 
     void AwaitFake(uint32_t row, int column, std::optional<CubeMsgState> awaited) const {
-        const uint8_t* entry = EntryAt(row, column);
         if (awaited) {
-            AwaitPost(entry, WaitKind::MergedEntry, column, data_->turn - (Row() - row) % kQueueDepth, gRecord->at);
+            AwaitPost(rows_.EntryAt(row, column), WaitKind::MergedEntry, column,
+                      data_->turn - (Row() - row) % kQueueDepth, gRecord->at);
         }
-        const CubeMsgState state = StateOf(entry);
-        if (awaited && state != *awaited) {
-            FaultWrongState(row, column, *awaited);
-        }
-        if (state == CubeMsgState::FREE) {
-            Fault(rule::kMergeMismatch,
-                  "frees {} before it is posted\nFreeMessage(entry, CubeMsgState::FAKE) waits for the post",
-                  Name(row, column));
-        }
-        if (state != CubeMsgState::FAKE) {
-            Fault(rule::kMergeMismatch, "merges {}, which is {}, not FAKE\n{}", Name(row, column), ToString(state),
-                  Origin(row, column));
-        }
+        rows_.CheckMergeable(row, column, awaited);
     }
 
     void EndCallback() {
@@ -272,7 +220,7 @@ private:
             gRecord->at = freedAheadAt_;
             Fault(rule::kMergeMismatch,
                   "frees {} but does not skip it, and would wait for it again\nthe callback needs SetSkipMsg({})",
-                  Name(Row(), lastFreedAhead_), lastFreedAhead_ - data_->column);
+                  rows_.Name(Row(), lastFreedAhead_), lastFreedAhead_ - data_->column);
         }
         for (int column = data_->column + 1; column <= last; ++column) {
             Mark& mark = data_->MarkAt(Row(), column);
@@ -283,7 +231,7 @@ private:
             // A later callback may still free it, and it may not even be posted yet.
             gRecord->at = skipAt_;
             if (Retired(column)) {
-                FaultRetired(column);
+                rows_.FaultRetired(column);
             }
             if (mark != Mark::None) {
                 CheckFreedSinceLastLap(column);
@@ -301,42 +249,37 @@ private:
     /// The entry was never given to FreeMessage. It is fine if its AIV has allocated it since: the callback must have
     /// stored FREE itself.
     void CheckFreedSinceLastLap(int column) const {
-        const QueueData& queue = group_->Queue(firstQueue_ + column);
+        const QueueData& queue = rows_.group->Queue(rows_.firstQueue + column);
         if (static_cast<int32_t>(queue.allocated.load(std::memory_order_acquire) - data_->turn) > 0) {
             return;
         }
         const bool skipped = data_->MarkAt(Row(), column) == Mark::Skipped;
-        const CubeMsgState state = StateOf(EntryAt(Row(), column));
+        const CubeMsgState state = StateOf(rows_.EntryAt(Row(), column));
         if (skipped && (state == CubeMsgState::VALID || state == CubeMsgState::QUIT)) {
-            FaultSkippedNotFake(Row(), column, data_->skipAt);
+            rows_.FaultSkippedNotFake(Row(), column, data_->skipAt);
         }
         Fault(rule::kMessageNotFreed,
               "comes round to {}, which it {} but never freed\n{}\nthe callback must call FreeMessage on "
               "every entry that it handles or skips",
-              Name(Row(), column), skipped ? "skipped" : "handled", Origin(Row(), column));
+              rows_.Name(Row(), column), skipped ? "skipped" : "handled", rows_.Origin(Row(), column));
     }
 
     void CheckUnfreedSkips() const {
         for (uint32_t row = 0; row < kQueueDepth && data_->skipAt.file != nullptr; ++row) {
-            for (int column = 0; column < columns_; ++column) {
+            for (int column = 0; column < rows_.columns; ++column) {
                 if (data_->MarkAt(row, column) == Mark::Skipped &&
-                    StateOf(EntryAt(row, column)) == CubeMsgState::VALID) {
-                    FaultSkippedNotFake(row, column, data_->skipAt);
+                    StateOf(rows_.EntryAt(row, column)) == CubeMsgState::VALID) {
+                    rows_.FaultSkippedNotFake(row, column, data_->skipAt);
                 }
             }
         }
     }
 
-    GroupData* group_ = nullptr;
+    ServedRows rows_;
     ServerData* data_ = nullptr;
-    uint8_t* firstEntry_ = nullptr;
     uint8_t* current_ = nullptr;
     uint32_t launch_ = 0;
     bool plain_ = false;  ///< Not IsHooked().
-    uint32_t messageBytes_ = 0;
-    int width_ = 0;
-    int firstQueue_ = 0;
-    int columns_ = 0;
     int live_ = 0;
     int skip_ = 0;
     int lastFreedAhead_ = 0;

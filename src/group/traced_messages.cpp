@@ -7,7 +7,9 @@ namespace {
 
 Span MessageSpan(Span::Kind kind, const GroupData& group, int queue, uint32_t turn, AscendC::CubeMsgState state) {
     Span span{.kind = kind,
-              .variant = static_cast<uint8_t>(state),
+              .variant = state == AscendC::CubeMsgState::QUIT
+                             ? Span::Quit
+                             : (state == AscendC::CubeMsgState::FAKE ? Span::Fake : Span::Valid),
               .message = {group.AicOf(queue), group.request.id, queue, turn}};
     for (uint32_t row = 0; row < kQueueDepth; ++row) {
         const AscendC::CubeMsgState held = StateOf(group.Entry(queue, row));

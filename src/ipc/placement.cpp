@@ -81,6 +81,7 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
                                                  most - runnable.begin();
         if (queues && ++queued % 2 == 0) {
             Confine(core.pid, allowed, static_cast<int>(fewest - runnable.begin()) - 1);
+            sched_setaffinity(core.pid, sizeof(allowed), &allowed);  // Even if the core has just dropped its pin.
         }
         Unpin(core.slot, core.pid);
     }

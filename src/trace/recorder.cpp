@@ -2,18 +2,17 @@
 
 #include <string_view>
 
-#include "core/current_core.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
 
 Recorder* gRecorder = nullptr;
 
-Recorder::Recorder(TraceData& data, bool traces)
-    : data_(data), own_(data.cores.at(static_cast<size_t>(gCore.slot))), traces_(traces) {}
+Recorder::Recorder(TraceData& data, int slot, bool traces)
+    : data_(data), own_(data.cores.at(static_cast<size_t>(slot))), core_(CoreAt(slot)), traces_(traces) {}
 
 void Recorder::Begin(Span span) {
-    span.launch = gCore.launch;
+    span.launch = launch_;
     if (const SourceLine at = gRecord->at; traces_ && at.file != nullptr) {
         std::string_view name = at.file;
         name.remove_prefix(name.rfind('/') + 1);
@@ -49,15 +48,15 @@ void Recorder::Count(const Span& span) {
     if (span.kind == Span::Post) {
         timesOf(message.aic, message.queue).postedAt[message.turn % 4] = span.begin;
     }
-    if (!gCore.IsAic()) {
+    if (core_.kind != CoreKind::Aic) {
         return;
     }
-    AicTimes& aic = data_.aics.at(static_cast<size_t>(gCore.id.index));
+    AicTimes& aic = data_.aics.at(static_cast<size_t>(core_.index));
     const int64_t length = span.end - span.begin;
     aic.busy += span.kind == Span::Kernel ? length : (span.kind == Span::Wait ? -length : 0);
     const auto waitKind = static_cast<WaitKind>(span.variant);
     if (span.kind == Span::Wait && (waitKind == WaitKind::ServerEntry || waitKind == WaitKind::MergedEntry)) {
-        timesOf(gCore.id.index, span.numbers[0]).awaited += length;
+        timesOf(core_.index, span.numbers[0]).awaited += length;
     } else if (span.kind == Span::Free) {
         QueueTimes& queue = timesOf(message.aic, message.queue);
         queue.latency.Add(static_cast<uint64_t>(std::max<int64_t>(span.begin - queue.postedAt[message.turn % 4], 0)));

@@ -8,7 +8,9 @@ namespace cubegroup::detail {
 class Recorder final : public WaitTimer {
 public:
     /// Without `traces`, it keeps only the times for statistics.
-    Recorder(TraceData& data, bool traces);
+    Recorder(TraceData& data, int slot, bool traces);
+
+    void BeginLaunch(uint32_t launch) { launch_ = launch; }
 
     /// Spans nest. One begins at the core's current call.
     void Begin(Span span);
@@ -27,7 +29,9 @@ private:
 
     TraceData& data_;
     CoreTrace& own_;
+    CoreId core_;
     bool traces_;
+    uint32_t launch_ = 0;
     uint32_t openCount_ = 0;
 };
 

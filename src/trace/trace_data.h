@@ -25,9 +25,10 @@ struct MessageId {
 
 struct Span {
     enum Kind : uint8_t { Kernel, Wait, Copy, Matmul, Post, Callback, Free };
+    enum Posted : uint8_t { Valid, Fake, Quit };
 
     Kind kind = Kernel;
-    /// A WaitKind; a message's CubeMsgState; for a tile, whether it is AOT; for a copy, 1 if from GM and 2 if to it.
+    /// A WaitKind; for a message, a Posted; for a tile, whether it is AOT; for a copy, 1 if from GM and 2 if to it.
     uint8_t variant = 0;
     uint8_t depth = 0;                 ///< Of the queue, after a Post or a Free.
     bool merged = false;               ///< A Free of an entry that had no callback of its own.

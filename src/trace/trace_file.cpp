@@ -10,7 +10,6 @@
 
 #include "base/names.h"
 #include "cubegroup/base/error.h"
-#include "cubegroup/group/message.h"
 #include "report/json_text.h"
 
 namespace cubegroup::detail {
@@ -46,7 +45,6 @@ std::string WaitName(WaitKind kind, int32_t index, int32_t detail) {
 
 std::string SpanName(const Span& span) {
     const auto& [first, second, third] = span.numbers;
-    const auto state = static_cast<AscendC::CubeMsgState>(span.variant);
     switch (span.kind) {
         case Span::Wait: return WaitName(static_cast<WaitKind>(span.variant), first, second);
         case Span::Copy: return std::array{"copy", "copy from GM", "copy to GM"}.at(span.variant % 3);
@@ -55,9 +53,7 @@ std::string SpanName(const Span& span) {
                               : fmt::format(FMT_COMPILE("matmul {}x{}x{}{}"), first, second, third,
                                             span.variant != 0 ? " AOT" : "");
         case Span::Post:
-            return state == AscendC::CubeMsgState::VALID
-                       ? "post"
-                       : (state == AscendC::CubeMsgState::FAKE ? "post FAKE" : "quit");
+            return span.variant == Span::Valid ? "post" : (span.variant == Span::Fake ? "post FAKE" : "quit");
         case Span::Callback: return "callback";
         case Span::Free: return span.merged ? "free merged" : "free";
         case Span::Kernel: break;
@@ -129,7 +125,7 @@ void TraceFile::AddSpan(int device, int slot, const Span& span, bool finished) {
                     span.message.queue, span.message.turn);
     }
     pending_.append(std::string_view("}}"));
-    if (span.kind >= Span::Post && static_cast<AscendC::CubeMsgState>(span.variant) != AscendC::CubeMsgState::QUIT) {
+    if (span.kind >= Span::Post && span.variant != Span::Quit) {
         AddMessageEvents(device, slot, span);
     }
 }

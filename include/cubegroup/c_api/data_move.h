@@ -1,8 +1,8 @@
 // The C API's copies.
 #pragma once
 
-#include "cubegroup/c_api/ub_pointer.h"
 #include "cubegroup/core/copy.h"
+#include "cubegroup/core/ub_pointer.h"
 
 namespace cubegroup::detail {
 

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "cubegroup/c_api/ub_pointer.h"
+#include "cubegroup/core/ub_pointer.h"
 #include "cubegroup/vector/mask.h"
 
 namespace cubegroup::detail {
