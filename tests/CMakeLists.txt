@@ -100,7 +100,6 @@ if(CUBEGROUP_INSTALL AND NOT CUBEGROUP_SANITIZE)
         add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package.sh ${way}
                                              ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     endforeach()
-    set_tests_properties(package.fetch PROPERTIES COST 1000)
 endif()
 
 if(TARGET cubegroup-bench AND NOT CUBEGROUP_SANITIZE)

@@ -47,15 +47,19 @@ TEST_CASE("a mix of checked and plain files does not link", "[wrapper]") {
     CHECK_THAT(Run({"cubegroup-c++", folder / "checked.o", "-o", folder / "op"}).err, Says("__asan_store4_noabort"));
 }
 
-TEST_CASE("a checked program refuses to launch with a plain shared library", "[wrapper]") {
+TEST_CASE("a checked program refuses to launch once it has loaded a plain library", "[wrapper]") {
     const TemporaryFolder folder;
-    const std::string library =
-        folder.Write("library.asc", "__global__ __vector__ void k() {}\nvoid Go() { k<<<1, nullptr, nullptr>>>(); }");
-    const std::string program =
-        folder.Write("main.asc", "#include \"kernel_operator.h\"\nvoid Go();\nint main() { Go(); }");
-    REQUIRE(Run({"cubegroup-c++", "-shared", "-fPIC", library, "-o", folder / "libplain.so"}).status == 0);
-    REQUIRE(Run({"cubegroup-c++", "--check", program, folder / "libplain.so", "-o", folder / "op"}).status == 0);
-    const Outcome outcome = Run({folder / "op"});
+    const std::string library = folder.Write("library.asc", "__global__ __vector__ void plain() {}");
+    const std::string program = folder.Write("main.asc", R"(
+        #include <dlfcn.h>
+        __global__ __vector__ void checked() {}
+        int main(int, char** argv) {
+            dlopen(argv[1], RTLD_NOW);
+            checked<<<1, nullptr, nullptr>>>();
+        })");
+    REQUIRE(Run({"cubegroup-c++", "-shared", "-fPIC", library, "-o", folder / "plain.so"}).status == 0);
+    REQUIRE(Run({"cubegroup-c++", "--check", program, "-ldl", "-o", folder / "op"}).status == 0);
+    const Outcome outcome = Run({folder / "op", folder / "plain.so"});
     CHECK(outcome.status != 0);
     CHECK_THAT(outcome.err, Says("mixes checked and plain files"));
 }

@@ -44,7 +44,19 @@ else
     git -C repository init -q -b main
     git -C repository add .
     git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test
-    unity=ON
-    [[ -z ${CUBEGROUP_TEST_THOROUGH:-} ]] || unity=OFF
-    build_and_run -DCUBEGROUP_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=None -DCUBEGROUP_UNITY=$unity
+    options=(-DCUBEGROUP_URL="file://$work/repository" -DCMAKE_BUILD_TYPE=None -DCUBEGROUP_UNITY=OFF)
+    if [[ -n ${CUBEGROUP_TEST_THOROUGH:-} ]]; then
+        build_and_run "${options[@]}"
+    else
+        # Another whole build takes minutes. This compiles the user's file, and checks the plan for the rest.
+        cmake -S consumer -B out -G Ninja "${options[@]}"
+        ninja -C out CMakeFiles/callback.dir/custom_callback.cpp.o
+        ninja -C out -t commands >plan
+        grep -q 'libcubegroup\.so' plan
+        grep -q 'cubegroup-tiling.* plan ' plan
+        grep -q 'cubegroup-c++.*mixture_of_experts\.asc' plan
+        if grep -e cubegroup-tests -e cubegroup-bench plan; then
+            exit 1
+        fi
+    fi
 fi
