@@ -179,15 +179,17 @@ TEST_CASE("advice is given when asked for, folded by line, and never fails a lau
 TEST_CASE("a launch too long to remember says that checking is incomplete", "[check]") {
     Device device = MakeDevice(1, 1);
     const auto gm = device.Allocate<uint8_t>(64);
-    const auto readOften = [](GM_ADDR start, int reads) {
+    const auto readOften = [](GM_ADDR start, int reads, int lines) {
         for (int done = 0; done < reads && IsAiv(0); ++done) {
-            ReadGmByPassDCache(start);
+            ReadGmByPassDCache(start, {{}, __FILE__, 1 + done % lines});
         }
     };
-    const std::vector<Report> warnings = device.Launch(readOften, gm.gm(), 1 << 24).warnings;
+    // Source lines run out much sooner than events.
+    const std::vector<Report> warnings =
+        device.Launch(readOften, gm.gm(), Runs(1 << 18, 1 << 24), Runs(1 << 18, 1)).warnings;
     REQUIRE(warnings.size() == 1);
     CHECK(warnings[0].rule == "check-incomplete");
-    CHECK(device.Launch(readOften, gm.gm(), 100).warnings.empty());
+    CHECK(device.Launch(readOften, gm.gm(), 100, 1).warnings.empty());
 }
 
 }  // namespace
