@@ -19,6 +19,7 @@ if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
 endif()
 
 cubegroup_app_library(job cubegroup_common)
+cubegroup_always_optimise(job/job_kernel.cpp)
 cubegroup_app_library(rewrite cubegroup_common)
 
 cubegroup_own_program(cubegroup-launch)

@@ -25,7 +25,7 @@ public:
     explicit Registration(const iox::RuntimeName_t& name) : PoshRuntimeImpl(&name) {
         static Registration* current = nullptr;
         current = this;
-        setRuntimeFactory([](iox::cxx::optional<const iox::RuntimeName_t*>) -> PoshRuntime& { return *current; });
+        setRuntimeFactory([](auto /*name*/) -> PoshRuntime& { return *current; });
     }
 };
 

@@ -34,3 +34,9 @@ function(cubegroup_add_folders target)
         set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endfunction()
+
+# The sanitized and the emulated builds have the type None and are not optimised, to save time. Sources with tile kernels
+# or vector loops are: they would be too slow to test, and would have no AOT kernels.
+function(cubegroup_always_optimise)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:None>:-O$<IF:$<BOOL:${CUBEGROUP_SANITIZE}>,1,2>>)
+endfunction()

@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev catch2)
 test_packages=(clang git pkg-config make)
-lint_packages=(clang clang-format clang-tidy shellcheck)
+lint_packages=(clang clang-format shellcheck)
 sanitize_packages=(clang libclang-rt-dev)
 aarch64_packages=(g++-aarch64-linux-gnu qemu-user)
 bench_packages=(libopenblas-dev libdnnl-dev libxsmm-dev iceoryx libiceoryx-posh-dev)
@@ -38,4 +38,9 @@ want() {
     need "$@" || for package in "$@"; do
         need "$package" || echo "dev: going on without $package" >&2
     done
+}
+
+# Version 22 passes over the system's headers, and so takes a fifth of the time. Older ones serve too.
+need_clang_tidy() {
+    need clang-tidy-22 || need clang-tidy
 }

@@ -3,7 +3,7 @@
 set -euo pipefail
 build=$1
 source=$2
-tidy=(clang-tidy --quiet --config-file="$(dirname "$0")/../.clang-tidy")
+tidy=("$(command -v clang-tidy-22 || echo clang-tidy)" --quiet --config-file="$(dirname "$0")/../.clang-tidy")
 
 if [[ $source != *.asc && $source != */op_kernel/* ]]; then
     exec "${tidy[@]}" -p "$build" "$source"

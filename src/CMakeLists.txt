@@ -29,10 +29,7 @@ target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclu
 
 # The kernels take long enough to be a translation unit of their own.
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(CMAKE_CROSSCOMPILING_EMULATOR)
-    # An emulated build may leave the rest unoptimised, to save time, but must test these as users get them.
-    set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES COMPILE_OPTIONS -O3)
-endif()
+cubegroup_always_optimise(matmul/runtime_kernels.cpp ${vector_sources})
 
 # JSON takes long to optimise, and is written once.
 set_source_files_properties(report/json_text.cpp report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

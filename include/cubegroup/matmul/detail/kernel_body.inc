@@ -40,7 +40,8 @@ CUBEGROUP_INLINE void MultiplyTile(const uint32_t* a, const uint32_t* b, int wor
             }
         }
     }
-    _Pragma("GCC unroll 2") for (int word = 0; word < words; ++word, ++a, b += kPanelColumns) {
+    CUBEGROUP_UNROLL_BY(2)
+    for (int word = 0; word < words; ++word, ++a, b += kPanelColumns) {
         Words fromB[size_t{kVectors}];
         CUBEGROUP_UNROLL
         for (int vector = 0; vector < kVectors; ++vector) {
@@ -125,8 +126,8 @@ template <class Sum, class Blocks, int kRows>
     const int columns = Blocks::kColumns > 0 ? Blocks::kColumns : anyColumns;
     int column = 0;
     if constexpr (Blocks::kColumns == 0 || Blocks::kColumns >= kPanelColumns) {
-        _Pragma("GCC unroll 1") for (; column + kPanelColumns <= columns;
-                                     column += kPanelColumns, b += Blocks::kPanelWords) {
+        CUBEGROUP_UNROLL_BY(1)
+        for (; column + kPanelColumns <= columns; column += kPanelColumns, b += Blocks::kPanelWords) {
             if (Blocks::kPanelsLeaveL1 && to.start == to.c) {
                 PrefetchNextTile<kRows>(to, column, columns);
             }
@@ -177,7 +178,8 @@ CUBEGROUP_INLINE void MultiplyBlock(const Product& product, const In* a, int dep
     const int64_t pitch = product.pitchA;
     const bool transposed = product.transA;
     const PackedRows<Blocks::kRowWords, kOffsetsA<SumOf<In>>> packed{product.scratch};
-    _Pragma("GCC unroll 1") for (int row = 0; row < m; row += Least(kRows, m - row)) {
+    CUBEGROUP_UNROLL_BY(1)
+    for (int row = 0; row < m; row += Least(kRows, m - row)) {
         const int rows = Least(kRows, m - row);
         const uint32_t* words = packed.words;
         if (!transposed) {

@@ -13,8 +13,20 @@
 #include "cubegroup/matmul/detail/product.h"
 
 #define CUBEGROUP_PRAGMA(text) _Pragma(#text)
-#define CUBEGROUP_UNROLL _Pragma("GCC unroll 16")
+#define CUBEGROUP_UNROLL CUBEGROUP_UNROLL_BY(16)
 #define CUBEGROUP_INLINE [[gnu::always_inline]] inline
+
+// With a sanitizer's checks in each copy of a loop's body, the kernels would take minutes to compile.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define CUBEGROUP_UNROLL_BY(times)
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define CUBEGROUP_UNROLL_BY(times)
+#endif
+#ifndef CUBEGROUP_UNROLL_BY
+#define CUBEGROUP_UNROLL_BY(times) CUBEGROUP_PRAGMA(GCC unroll times)
+#endif
 
 namespace cubegroup::detail::portable {
 #include "cubegroup/matmul/detail/simd_portable.inc"
@@ -63,6 +75,7 @@ namespace cubegroup::detail::neon {
 
 #undef CUBEGROUP_PRAGMA
 #undef CUBEGROUP_UNROLL
+#undef CUBEGROUP_UNROLL_BY
 #undef CUBEGROUP_INLINE
 
 namespace cubegroup::detail {

@@ -166,7 +166,8 @@ CUBEGROUP_INLINE void PackStraight(const Source source, const Packed packed) {
     const int wholeWords = source.WholeWords();
     for (int line = 0; line < source.Lines(); ++line) {
         int word = 0;
-        _Pragma("GCC unroll 4") for (; word + kLanes <= wholeWords; word += kLanes) {
+        CUBEGROUP_UNROLL_BY(4)
+        for (; word + kLanes <= wholeWords; word += kLanes) {
             packed.Store(line, word, source.template Load<true>(line, word));
             if (kPrefetch && (kLanes >= 16 || word % 16 == 0)) {
                 source.Prefetch(line + (Packed::kAlongK ? kTileRows : kPrefetchLines), word);
