@@ -24,6 +24,8 @@ Footprint WatchLauncher(const Extents& shape, int aics, int aivs) {
     constexpr double kWatchSeconds = 1;
     ChildProgram launcher({ProgramBeside("cubegroup-launch"), "--aic", std::to_string(aics), "--aiv",
                            std::to_string(aivs), "--shape", ShapeName(shape), "--repeat", "1000000"});
+    constexpr double kPatienceSeconds = 60;
+    const double start = Now();
     Footprint most;
     for (double end = HUGE_VAL; Now() < end; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
         if (launcher.HasEnded()) {
@@ -31,6 +33,9 @@ Footprint WatchLauncher(const Extents& shape, int aics, int aivs) {
         }
         const std::vector<pid_t> cores = ChildrenOf(launcher.Pid());
         if (static_cast<int>(cores.size()) < aics + aivs) {
+            if (Now() > start + kPatienceSeconds) {
+                throw Error("/proc does not list the cores of cubegroup-launch");
+            }
             continue;
         }
         // Shares of a page move while cores first touch it, so only the last look counts.

@@ -1,4 +1,5 @@
-// iceoryx as a peer: an inbox is a topic, which its owner polls, yielding in between.
+// iceoryx as a peer: an inbox is a topic, which its owner polls, yielding in between. On a busy machine, where that
+// collapses, it blocks.
 #include "queue_inboxes.h"
 
 #ifdef CUBEGROUP_HAVE_ICEORYX
@@ -11,6 +12,7 @@
 #include <iceoryx_posh/internal/runtime/posh_runtime_impl.hpp>
 #include <iceoryx_posh/popo/untyped_publisher.hpp>
 #include <iceoryx_posh/popo/untyped_subscriber.hpp>
+#include <iceoryx_posh/popo/wait_set.hpp>
 #include <memory>
 #include <thread>
 
@@ -32,6 +34,8 @@ public:
 /// One core's connections, each made at its first use.
 class IceoryxInboxes {
 public:
+    explicit IceoryxInboxes(bool blocks) : blocks_(blocks) {}
+
     template <class Item>
     void Send(int inbox, const Item& item) {
         iox::popo::UntypedPublisher& publisher = PublisherTo(inbox);
@@ -48,8 +52,12 @@ public:
         if (!subscriber_) [[unlikely]] {
             Register();
             subscriber_ = std::make_unique<iox::popo::UntypedSubscriber>(Topic(inbox));
+            waitSet_ = blocks_ ? std::make_unique<iox::popo::WaitSet<1>>() : nullptr;
+            if (waitSet_ && waitSet_->attachState(*subscriber_, iox::popo::SubscriberState::HAS_DATA).has_error()) {
+                throw Error("iceoryx cannot wait for an inbox");
+            }
         }
-        for (;; sched_yield()) {
+        for (;; blocks_ ? static_cast<void>(waitSet_->wait()) : static_cast<void>(sched_yield())) {
             if (const auto chunk = subscriber_->take(); !chunk.has_error()) {
                 std::memcpy(items, chunk.value(), sizeof(Item));
                 subscriber_->release(chunk.value());
@@ -60,6 +68,7 @@ public:
 
     void SignOff() {
         publishers_ = {};
+        waitSet_.reset();
         subscriber_.reset();
         registration_.reset();
     }
@@ -90,8 +99,10 @@ private:
         return *publisher;
     }
 
+    bool blocks_;
     std::unique_ptr<Registration> registration_;
     std::unique_ptr<iox::popo::UntypedSubscriber> subscriber_;
+    std::unique_ptr<iox::popo::WaitSet<1>> waitSet_;
     std::array<std::unique_ptr<iox::popo::UntypedPublisher>, kMaxAic + kMaxAiv> publishers_;
 };
 
@@ -99,9 +110,10 @@ private:
 /// and no core connects.
 class IceoryxNetwork {
 public:
-    IceoryxNetwork()
+    explicit IceoryxNetwork(bool blocks)
         : daemon_(
-              {"iox-roudi", "--monitoring-mode", "off", "--kill-delay", "1", "--config-file", WriteConfiguration()}) {}
+              {"iox-roudi", "--monitoring-mode", "off", "--kill-delay", "1", "--config-file", WriteConfiguration()}),
+          inboxes_(blocks) {}
 
     ~IceoryxNetwork() {
         try {
@@ -127,6 +139,7 @@ public:
             }
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
+        folder_.reset();  // Now, so that an interrupted run leaves nothing.
         return std::nullopt;
     }
 
@@ -139,13 +152,13 @@ public:
 private:
     /// One pool of small chunks, in place of the default's 150 MB.
     std::string WriteConfiguration() {
-        std::string path = folder_.NewPath("roudi.toml");
+        std::string path = folder_->NewPath("roudi.toml");
         apps::WriteWholeFile(path,
                              "[general]\nversion = 1\n[[segment]]\n[[segment.mempool]]\nsize = 64\ncount = 1024\n");
         return path;
     }
 
-    apps::ScratchFolder folder_;
+    std::optional<apps::ScratchFolder> folder_{std::in_place};
     ChildProgram daemon_;
     IceoryxInboxes inboxes_;
     Device* device_ = nullptr;
@@ -154,7 +167,11 @@ private:
 }  // namespace
 
 std::optional<Contender> Iceoryx(Session& session, const Topology& topology) {
-    auto network = std::make_shared<IceoryxNetwork>();
+    if (topology.Width() * topology.depth > int{iox::MAX_SUBSCRIBER_QUEUE_CAPACITY}) {
+        session.Note("iceoryx is left out, because its queues cannot hold so many requests");
+        return std::nullopt;
+    }
+    auto network = std::make_shared<IceoryxNetwork>(topology.busy);
     if (const std::optional<std::string> output = network->AwaitDaemon()) {
         session.Note("iceoryx is left out, because iox-roudi did not start: " + output->substr(0, output->find('\n')));
         return std::nullopt;

@@ -110,12 +110,15 @@ void RunAvx2Suite(Session& session) {
             continue;
         }
         std::string output;
-        apps::RunProgram(
+        const int status = apps::RunProgram(
             {"env", "CUBEGROUP_ISA=avx2", "OPENBLAS_CORETYPE=Haswell", "ONEDNN_MAX_CPU_ISA=AVX2", "LIBXSMM_TARGET=hsw",
              ProgramBeside("cubegroup-bench"), "--json", "--only", TileTitle(shape), "--rounds",
              std::to_string(options.rounds), "--seconds", std::to_string(options.secondsPerSample)},
             &output);
-        Results results = ResultsFromJson(output, "what the AVX2 run printed");
+        if (status != 0 || output.find('{') == std::string::npos) {
+            throw Error("the AVX2 run failed: " + output);
+        }
+        Results results = ResultsFromJson(output.substr(output.find('{')), "what the AVX2 run printed");
         results.comparisons.at(0).title = title;
         session.Report(results.comparisons[0]);
         for (const std::string& note : results.notes) {

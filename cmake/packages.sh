@@ -42,5 +42,9 @@ want() {
 
 # Version 22 passes over the system's headers, and so takes a fifth of the time. Older ones serve too.
 need_clang_tidy() {
-    need clang-tidy-22 || need clang-tidy
+    if apt-cache show clang-tidy-22 >/dev/null 2>&1; then
+        need clang-tidy-22 || need clang-tidy
+    else
+        need clang-tidy
+    fi
 }

@@ -15,6 +15,9 @@ target_compile_options(cubegroup-tests PRIVATE -g1 -ffp-contract=off)
 target_link_libraries(cubegroup-tests PRIVATE cubegroup_internal nlohmann_json::nlohmann_json rt cubegroup-test-main)
 
 if(CMAKE_CROSSCOMPILING)
+    if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+        message(FATAL_ERROR "cross-compiled tests need Catch2 2, which is all headers; version 3's library is the host's")
+    endif()
     # The parts that depend on the architecture, and whose tests start no other program.
     set(parts base group matmul sync)
     cubegroup_add_folders(cubegroup-tests support ${parts})

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <numeric>
 #include <vector>
 
 #include "../process_usage.h"
@@ -82,7 +83,7 @@ int main(int argc, char** argv) {
     tiling[0] = cubegroup::PlanTiling({.shape = {kTileRows, n, k}});
 
     std::vector<double> times;
-    for (double total = 0; times.size() < 5 || total < std::stod(argv[4]); total += times.back()) {
+    while (times.size() < 5 || std::accumulate(times.begin(), times.end(), 0.0) < std::stod(argv[4])) {
         workspace.Zero();
         const auto start = std::chrono::steady_clock::now();
         device.Launch(PostTiles, a.data(), b.data(), c.data(), tiling.data(), workspace.gm(), m);

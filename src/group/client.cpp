@@ -317,7 +317,8 @@ void GroupPort::Quit(void* entry, SourceLine at) {
     if (row * width != offset) [[unlikely]] {
         FaultWaitOffset(offset, width);
     }
-    return (cursor_.plain && IsFree(EntryAt(cursor_, row)).Holds()) || AwaitOrPoll(cursor_, row, block);
+    return (cursor_.plain && !cursor_.data->quit && IsFree(EntryAt(cursor_, row)).Holds()) ||
+           AwaitOrPoll(cursor_, row, block);
 }
 
 }  // namespace cubegroup::detail

@@ -64,6 +64,13 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
     if (cpuCount < 2) {
         return;
     }
+    if (lifted.load(std::memory_order_relaxed)) {
+        // A core may have been pinning itself just as the pins were lifted.
+        for (const Occupant& core : cores) {
+            Unpin(core.slot, core.pid);
+        }
+        return;
+    }
     std::vector<int> runnable(static_cast<size_t>(cpuCount) + 1);
     for (const Occupant& core : cores) {
         const int where = pin[static_cast<size_t>(core.slot)].load(std::memory_order_relaxed);
@@ -79,11 +86,11 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
     for (const Occupant& core : cores) {
         const bool queues = core.runnable && pin[static_cast<size_t>(core.slot)].load(std::memory_order_relaxed) ==
                                                  most - runnable.begin();
+        Unpin(core.slot, core.pid);  // First, since a pinned core's neighbours wake it with no fence.
         if (queues && ++queued % 2 == 0) {
             Confine(core.pid, allowed, static_cast<int>(fewest - runnable.begin()) - 1);
-            sched_setaffinity(core.pid, sizeof(allowed), &allowed);  // Even if the core has just dropped its pin.
+            sched_setaffinity(core.pid, sizeof(allowed), &allowed);
         }
-        Unpin(core.slot, core.pid);
     }
 }
 

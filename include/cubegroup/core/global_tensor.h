@@ -6,6 +6,18 @@
 #include "cubegroup/base/half.h"
 #include "cubegroup/base/qualifiers.h"
 
+namespace cubegroup::detail {
+
+/// Gives a scalar access the order that it has anyway on x86-64.
+template <int kOrder>
+[[gnu::always_inline]] inline void FenceOnWeakHost() {
+#if !defined(__x86_64__)
+    __atomic_thread_fence(kOrder);
+#endif
+}
+
+}  // namespace cubegroup::detail
+
 namespace AscendC {
 
 /// A hint for the chip's L2 cache, which has no effect on results.
@@ -43,9 +55,7 @@ public:
         if constexpr (std::is_arithmetic_v<T>) {
             // It may be a poll, which must stay in its loop, and come before the reads that it guards.
             const std::remove_cv_t<T> value = static_cast<const volatile T*>(data_)[offset];
-#if !defined(__x86_64__)
-            __atomic_thread_fence(__ATOMIC_ACQUIRE);
-#endif
+            cubegroup::detail::FenceOnWeakHost<__ATOMIC_ACQUIRE>();
             return value;
         } else {
             return data_[offset];
@@ -54,13 +64,13 @@ public:
 
     /// A scalar write, through the data cache.
     [[gnu::always_inline]] void SetValue(uint64_t offset, T value) const {
+        cubegroup::detail::FenceOnWeakHost<__ATOMIC_RELEASE>();  // It may be a flag, which must come after what it
+                                                                 // announces.
         data_[offset] = value;
     }
 
     /// The element itself.
-    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const {
-        return data_[offset];
-    }
+    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const { return data_[offset]; }
 
     /// The address of an element.
     __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
@@ -69,9 +79,7 @@ public:
     }
 
     /// The number of elements given to SetGlobalBuffer.
-    uint64_t GetSize() const {
-        return size_;
-    }
+    uint64_t GetSize() const { return size_; }
 
     /// The same bytes as elements of another type.
     template <class U>

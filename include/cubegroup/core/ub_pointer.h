@@ -11,7 +11,7 @@ namespace cubegroup::detail {
 template <class T>
 struct UbPointer {
     template <class Pointer, std::enable_if_t<std::is_convertible_v<Pointer, const T*>, int> = 0>
-    UbPointer(Pointer&& pointer)
+    UbPointer(Pointer&& pointer)  // NOLINT(bugprone-forwarding-reference-overload): it takes only pointers
         : address(pointer),
           arrayBytes(std::is_bounded_array_v<std::remove_reference_t<Pointer>> ? sizeof(Pointer) : 0) {}
 
