@@ -27,6 +27,7 @@ public:
     explicit Registration(const iox::RuntimeName_t& name) : PoshRuntimeImpl(&name) {
         static Registration* current = nullptr;
         current = this;
+        // NOLINTNEXTLINE(performance-unnecessary-value-param): iceoryx's signature
         setRuntimeFactory([](auto /*name*/) -> PoshRuntime& { return *current; });
     }
 };

@@ -52,7 +52,8 @@ void PrintTiling(const TCubeTiling& tiling, const TilingTarget& target) {
     size_t shown = 0;
     for (const auto& [name, value] : fields.items()) {
         const std::string cell = fmt::format("  {} = {}", name, value.dump());
-        const bool endsLine = ++shown % 4 == 0 || shown == fields.size();
+        ++shown;
+        const bool endsLine = shown % 4 == 0 || shown == fields.size();
         fmt::print("{:<{}}{}", cell, endsLine ? 0 : 25, endsLine ? "\n" : "");
     }
     for (const StoreUse& store : StoresOf(tiling, target)) {

@@ -47,7 +47,8 @@ struct HostTensor {
     std::vector<T> As() const {
         RequireType(detail::kDataTypeOf<T>);
         const auto* first = reinterpret_cast<const T*>(bytes.data());
-        return {first, first + bytes.size() / sizeof(T)};
+        const size_t count = bytes.size() / sizeof(T);
+        return {first, first + count};
     }
 
     ge::DataType type = ge::DT_UNDEFINED;
