@@ -28,7 +28,7 @@ public:
         static Registration* current = nullptr;
         current = this;
         // NOLINTNEXTLINE(performance-unnecessary-value-param): iceoryx's signature
-        setRuntimeFactory([](auto /*name*/) -> PoshRuntime& { return *current; });
+        setRuntimeFactory([](iox::cxx::optional<const iox::RuntimeName_t*>) -> PoshRuntime& { return *current; });
     }
 };
 
