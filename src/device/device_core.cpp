@@ -128,7 +128,8 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     }
     ControlBlock& control = pool_.Control();
     std::memcpy(control.closure.data(), call.closure, call.closureBytes);
-    control.placement.lifted.store(false, std::memory_order_relaxed);
+    const auto* kernel = reinterpret_cast<const void*>(call.entry);
+    control.placement.lifted.store(pinHistory_.StartsUnpinned(kernel), std::memory_order_relaxed);
     control.coresRunning.store(static_cast<uint32_t>(slots_.size()), std::memory_order_relaxed);
     if (CheckData* checks = pool_.Checks()) {
         new (&checks->history.used) HistoryData::Used{};
@@ -141,7 +142,11 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     for (const int slot : slots_) {
         pool_.Send(slot, command);
     }
-    std::optional<Report> failure = Supervisor(settings_, pool_, waiter_, command, slots_).Watch();
+    Supervisor supervisor(settings_, pool_, waiter_, command, slots_);
+    std::optional<Report> failure = supervisor.Watch();
+    if (supervisor.LostTimeToPins()) {
+        pinHistory_.NoteEarlyLift(kernel);
+    }
     totals_.nanoseconds += TraceClock() - start;
     if (failure && settings_.checked) {
         return CauseOf(*failure, pool_.Checks()->findings, launches_).value_or(*failure);

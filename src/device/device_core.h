@@ -49,6 +49,7 @@ private:
     LaunchTotals totals_;
     std::mutex launching_;
     uint32_t launches_ = 0;
+    PinHistory pinHistory_;
     std::vector<int> slots_;  ///< Of the current launch.
     std::set<std::tuple<std::string, std::string, int>> announced_;
 };

@@ -18,6 +18,7 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::nanoseconds kFirstLook = 1ms;
 constexpr std::chrono::nanoseconds kLongestLook = 16ms;
+constexpr std::chrono::nanoseconds kShortLaunch = 8 * kFirstLook;
 
 /// How long a failed launch may run on, so that like faults and the waits that follow can join the report.
 constexpr auto kSettleTime = 100ms;
@@ -53,6 +54,11 @@ std::optional<Report> Supervisor::Watch() {
             }
         }
     }
+}
+
+bool Supervisor::LostTimeToPins() const {
+    const Clock::duration length = Clock::now() - start_;
+    return lifted_ && length < kShortLaunch && 3 * (*lifted_ - start_) < 2 * length;
 }
 
 std::optional<Report> Supervisor::Inspect() {
@@ -171,7 +177,10 @@ void Supervisor::Rebalance(const Snapshot& snapshot) {
             occupants.push_back({slot, pool_.Pid(slot), snapshot[slot].state == CoreState::Running});
         }
     }
-    control_.placement.LiftIfUnbalanced(occupants);
+    const Clock::time_point now = Clock::now();
+    if (control_.placement.LiftIfUnbalanced(occupants)) {
+        lifted_ = now;
+    }
 }
 
 void Supervisor::WarnIfStalled(const Snapshot& snapshot) {

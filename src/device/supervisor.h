@@ -22,6 +22,9 @@ public:
     /// Blocks until the launch has ended. Returns the report if it failed; the cores must then be reset.
     std::optional<Report> Watch();
 
+    /// After Watch: whether the launch was short, and its pins were lifted with a third of it or more still to come.
+    bool LostTimeToPins() const;
+
 private:
     using Clock = std::chrono::steady_clock;
 
@@ -43,6 +46,7 @@ private:
 
     Clock::time_point start_ = Clock::now();
     Clock::time_point lastMoved_ = start_;
+    std::optional<Clock::time_point> lifted_;
     uint64_t lastProgress_ = 0;
     bool warned_ = false;
     pid_t stopped_ = 0;  ///< A core that a debugger holds. The stall clock waits for it.

@@ -60,16 +60,16 @@ void PlacementData::EndLaunch(int slot) {
     gAskedForPin = false;
 }
 
-void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
+bool PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
     if (cpuCount < 2) {
-        return;
+        return false;
     }
     if (lifted.load(std::memory_order_relaxed)) {
         // A core may have been pinning itself just as the pins were lifted.
         for (const Occupant& core : cores) {
             Unpin(core.slot, core.pid);
         }
-        return;
+        return false;
     }
     std::vector<int> runnable(static_cast<size_t>(cpuCount) + 1);
     for (const Occupant& core : cores) {
@@ -78,7 +78,7 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
     }
     const auto [fewest, most] = std::minmax_element(runnable.begin() + 1, runnable.end());
     if (*fewest > 0 || *most < 2) {
-        return;
+        return false;
     }
     lifted.store(true, std::memory_order_relaxed);
     // The kernel is slow to move processes that ran a moment ago, so every other one in the queue is moved here.
@@ -92,6 +92,7 @@ void PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
             sched_setaffinity(core.pid, sizeof(allowed), &allowed);
         }
     }
+    return true;
 }
 
 void PlacementData::Unpin(int slot, pid_t pid) {

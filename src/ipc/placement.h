@@ -44,11 +44,36 @@ struct PlacementData {
         bool runnable;
     };
 
-    /// The host: lifts the pins if one CPU has nothing to run while cores queue for another.
-    void LiftIfUnbalanced(std::span<const Occupant> cores);
+    /// The host: lifts the pins if one CPU has nothing to run while cores queue for another. Returns whether it has
+    /// just done so.
+    bool LiftIfUnbalanced(std::span<const Occupant> cores);
 
 private:
     void Unpin(int slot, pid_t pid);
+};
+
+/// The host's memory of the kernel whose pins were last lifted early. A short launch spends much of its time before the
+/// host first looks, so that kernel's next launches start with no pins. Kernels with the same types of arguments may
+/// count as one.
+class PinHistory {
+public:
+    /// Once for each launch.
+    bool StartsUnpinned(const void* kernel) {
+        const bool unpinned = kernel == kernel_ && launchesLeft_ > 0;
+        launchesLeft_ -= unpinned ? 1 : 0;
+        return unpinned;
+    }
+
+    void NoteEarlyLift(const void* kernel) {
+        kernel_ = kernel;
+        launchesLeft_ = kLaunchesBeforeRetry;
+    }
+
+private:
+    static constexpr int kLaunchesBeforeRetry = 32;
+
+    const void* kernel_ = nullptr;
+    int launchesLeft_ = 0;
 };
 
 /// In a core's process, its Device's placement.
