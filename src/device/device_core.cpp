@@ -144,10 +144,9 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     }
     Supervisor supervisor(settings_, pool_, waiter_, command, slots_);
     std::optional<Report> failure = supervisor.Watch();
-    if (supervisor.LostTimeToPins()) {
-        pinHistory_.NoteEarlyLift(kernel);
-    }
-    totals_.nanoseconds += TraceClock() - start;
+    const std::chrono::nanoseconds length(TraceClock() - start);
+    pinHistory_.Note(kernel, length, supervisor.LiftedPinsAfter());
+    totals_.nanoseconds += length.count();
     if (failure && settings_.checked) {
         return CauseOf(*failure, pool_.Checks()->findings, launches_).value_or(*failure);
     }

@@ -18,7 +18,6 @@ using namespace std::chrono_literals;
 
 constexpr std::chrono::nanoseconds kFirstLook = 1ms;
 constexpr std::chrono::nanoseconds kLongestLook = 16ms;
-constexpr std::chrono::nanoseconds kShortLaunch = 8 * kFirstLook;
 
 /// How long a failed launch may run on, so that like faults and the waits that follow can join the report.
 constexpr auto kSettleTime = 100ms;
@@ -54,11 +53,6 @@ std::optional<Report> Supervisor::Watch() {
             }
         }
     }
-}
-
-bool Supervisor::LostTimeToPins() const {
-    const Clock::duration length = Clock::now() - start_;
-    return lifted_ && length < kShortLaunch && 3 * (*lifted_ - start_) < 2 * length;
 }
 
 std::optional<Report> Supervisor::Inspect() {
@@ -179,7 +173,7 @@ void Supervisor::Rebalance(const Snapshot& snapshot) {
     }
     const Clock::time_point now = Clock::now();
     if (control_.placement.LiftIfUnbalanced(occupants)) {
-        lifted_ = now;
+        liftedAfter_ = now - start_;
     }
 }
 

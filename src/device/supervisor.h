@@ -22,8 +22,8 @@ public:
     /// Blocks until the launch has ended. Returns the report if it failed; the cores must then be reset.
     std::optional<Report> Watch();
 
-    /// After Watch: whether the launch was short, and its pins were lifted with a third of it or more still to come.
-    bool LostTimeToPins() const;
+    /// How far into the launch it lifted the pins, if it did.
+    std::optional<std::chrono::nanoseconds> LiftedPinsAfter() const { return liftedAfter_; }
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -46,7 +46,7 @@ private:
 
     Clock::time_point start_ = Clock::now();
     Clock::time_point lastMoved_ = start_;
-    std::optional<Clock::time_point> lifted_;
+    std::optional<std::chrono::nanoseconds> liftedAfter_;
     uint64_t lastProgress_ = 0;
     bool warned_ = false;
     pid_t stopped_ = 0;  ///< A core that a debugger holds. The stall clock waits for it.

@@ -10,6 +10,8 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
+#include <optional>
 #include <span>
 
 #include "base/slot.h"
@@ -64,12 +66,19 @@ public:
         return unpinned;
     }
 
-    void NoteEarlyLift(const void* kernel) {
-        kernel_ = kernel;
-        launchesLeft_ = kLaunchesBeforeRetry;
+    /// A launch has ended. A long one can afford to wait for the host's look, and gains from its pins until then.
+    void Note(const void* kernel, std::chrono::nanoseconds length,
+              std::optional<std::chrono::nanoseconds> liftedAfter) {
+        if (length >= kShortLaunch) {
+            launchesLeft_ = kernel == kernel_ ? 0 : launchesLeft_;
+        } else if (liftedAfter && 3 * *liftedAfter < 2 * length) {
+            kernel_ = kernel;
+            launchesLeft_ = kLaunchesBeforeRetry;
+        }
     }
 
 private:
+    static constexpr std::chrono::milliseconds kShortLaunch{8};
     static constexpr int kLaunchesBeforeRetry = 32;
 
     const void* kernel_ = nullptr;
