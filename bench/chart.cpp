@@ -15,10 +15,10 @@ constexpr int kWidth = 900;
 constexpr int kPlotLeft = 250;
 constexpr int kPlotRight = kWidth - 30;
 constexpr int kRowHeight = 20;
-constexpr int kLegendColumns = 4;
+constexpr int kLegendColumns = 3;
 
 /// The axis, in powers of two. A ratio beyond it is drawn at its end.
-constexpr int kLeastPower = -1;
+constexpr int kLeastPower = -2;
 constexpr int kMostPower = 5;
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -49,7 +49,8 @@ std::string Axis(int top, int bottom) {
         svg += fmt::format("<path d='M{:.0f} {}V{}' stroke='{}'/>\n", PlaceOf(ratio), top, bottom,
                            power == 0 ? "#000" : "#ccc");
         svg +=
-            Label(PlaceOf(ratio), top - 6, "middle", fmt::format("{}{}x", power == kMostPower ? "\u2265" : "", ratio));
+            Label(PlaceOf(ratio), top - 6, "middle",
+                  fmt::format("{}{}x", power == kMostPower ? "\u2265" : (power == kLeastPower ? "\u2264" : ""), ratio));
     }
     return svg;
 }
