@@ -12,7 +12,7 @@ endif()
 option(CUBEGROUP_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CUBEGROUP_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CUBEGROUP_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
-option(CUBEGROUP_UNITY "Compile each folder as one file, which takes a third of the time" ON)
+option(CUBEGROUP_UNITY "Compile each folder as one file, which is quicker" ON)
 option(CUBEGROUP_WERROR "Treat warnings as errors" OFF)
 option(CUBEGROUP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

@@ -20,35 +20,37 @@ struct Footprint {
     double aiv = 0;
 };
 
+void RequireRunning(ChildProgram& launcher) {
+    if (launcher.HasEnded()) {
+        throw Error("cubegroup-launch ended early: " + launcher.Output());
+    }
+}
+
+void AwaitCores(ChildProgram& launcher, int count) {
+    constexpr double kPatienceSeconds = 60;
+    for (const double end = Now() + kPatienceSeconds; std::ssize(ChildrenOf(launcher.Pid())) < count;) {
+        RequireRunning(launcher);
+        if (Now() > end) {
+            throw Error("/proc does not list the cores of cubegroup-launch");
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+}
+
 Footprint WatchLauncher(const Extents& shape, int aics, int aivs) {
-    constexpr double kWatchSeconds = 1;
     ChildProgram launcher({ProgramBeside("cubegroup-launch"), "--aic", std::to_string(aics), "--aiv",
                            std::to_string(aivs), "--shape", ShapeName(shape), "--repeat", "1000000"});
-    constexpr double kPatienceSeconds = 60;
-    const double start = Now();
-    Footprint most;
-    for (double end = HUGE_VAL; Now() < end; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
-        if (launcher.HasEnded()) {
-            throw Error("cubegroup-launch ended early: " + launcher.Output());
-        }
-        const std::vector<pid_t> cores = ChildrenOf(launcher.Pid());
-        if (static_cast<int>(cores.size()) < aics + aivs) {
-            if (Now() > start + kPatienceSeconds) {
-                throw Error("/proc does not list the cores of cubegroup-launch");
-            }
-            continue;
-        }
-        // Shares of a page move while cores first touch it, so only the last look counts.
-        end = std::min(end, Now() + kWatchSeconds);
-        most = {static_cast<double>(MemoryWithCores(launcher.Pid())) / kMebibyte};
-        for (const pid_t core : cores) {
-            std::string name;
-            std::ifstream(fmt::format("/proc/{}/comm", core)) >> name;
-            double& own = name.find("aic") != std::string::npos ? most.aic : most.aiv;
-            own = std::max(own, static_cast<double>(MemoryOf(core, "Pss_Anon:")) / kMebibyte);
-        }
+    AwaitCores(launcher, aics + aivs);
+    std::this_thread::sleep_for(std::chrono::seconds(1));  // Shares of a page move while cores first touch it.
+    RequireRunning(launcher);
+    Footprint footprint{static_cast<double>(MemoryWithCores(launcher.Pid())) / kMebibyte};
+    for (const pid_t core : ChildrenOf(launcher.Pid())) {
+        std::string name;
+        std::ifstream(fmt::format("/proc/{}/comm", core)) >> name;
+        double& own = name.find("aic") != std::string::npos ? footprint.aic : footprint.aiv;
+        own = std::max(own, static_cast<double>(MemoryOf(core, "Pss_Anon:")) / kMebibyte);
     }
-    return most;
+    return footprint;
 }
 
 void CompareMemory(const Session& session, const Extents& shape, int aics, int aivs) {

@@ -83,7 +83,7 @@ bool IsBoundClient(const QueueCursor& cursor, const char* call) {
     CheckAllocation(cursor);
     const uint32_t row = cursor.allocated % kQueueDepth;
     AwaitEntry(cursor, row);
-    NoteHeadPolled<true>(EntryAt(cursor, row));
+    NoteHeadPolled(EntryAt(cursor, row));
     return KernelsAddress(TakeEntry(cursor, mode, gRecord->at));
 }
 
@@ -210,7 +210,7 @@ template <bool kHooked>
         AwaitEntry(cursor, row);
     }
     if (!cursor.plain) {
-        NoteHeadPolled<true>(entry);
+        NoteHeadPolled(entry);
     }
     return free;
 }

@@ -110,9 +110,8 @@ void StoreStateThroughCache(uint8_t* entry, AscendC::CubeMsgState state);
 void ReloadHead(const uint8_t* entry);
 
 /// Ends a wait on an entry, which on the chip cleans and loads the line of its head, and no other.
-template <bool kHooked>
-void NoteHeadPolled(const uint8_t* entry) {
-    if (kHooked && gGm.observer != nullptr) {
+inline void NoteHeadPolled(const uint8_t* entry) {
+    if (gGm.observer != nullptr) {
         ReloadHead(entry);
     }
 }

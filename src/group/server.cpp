@@ -164,8 +164,8 @@ private:
                                           SourceLine at) const {
         const int queue = rows_.firstQueue + column;
         gWaiter.Wait(IsPosted(entry), {kind, at, rows_.group, queue, static_cast<int32_t>(turn)});
-        NoteHeadPolled<true>(entry);
-        if (rows_.group->AivOf(queue) < 0) [[unlikely]] {
+        NoteHeadPolled(entry);
+        if (rows_.AivOf(column) < 0) [[unlikely]] {
             Fault(rule::kInvalidMessage,
                   "finds {} written to, though no AIV has bound that queue\nsomething else is using the workspace",
                   rows_.Name(turn % kQueueDepth, column));
