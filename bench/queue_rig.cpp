@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "ipc/placement.h"
 
 namespace cubegroup::bench {

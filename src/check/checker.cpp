@@ -9,18 +9,14 @@
 #include "check/data_cache.h"
 #include "check/scalar_access.h"
 #include "check/transfers.h"
-#include "cubegroup/core/checked_calls.h"
 
 namespace cubegroup::detail {
 namespace {
 
-class Checker final : public MemoryObserver {
+/// The rules between cores. They share one history with the data cache, so one object is both.
+class Checker final : public Observer, public CacheModel {
 public:
-    Checker(CheckData& data, const void* stackEnd)
-        : history_(data.history), shadow_(data.shadow, data.history, history_), stackEnd_(stackEnd) {}
-
-    CodeSite SiteFrom(const void* frame) const { return CodeSite::FromFrame(frame, stackEnd_); }
-    DataCache& Cache() { return cache_; }
+    explicit Checker(CheckData& data) : history_(data.history), shadow_(data.shadow, data.history, history_) {}
 
     /// A loop that polls with no clean has no other point at which a seeded schedule could leave it.
     void CountScalarAccess() {
@@ -32,9 +28,6 @@ public:
     void BeginLaunch() override {
         scalarAccesses_ = 0;
         history_.BeginLaunch();
-        gFindings->launch = gCore.launch;
-        gFindings->count = 0;
-        gFindings->held.count = 0;
     }
 
     // The vendor's compiler cleans the whole cache at a kernel's end.
@@ -44,15 +37,42 @@ public:
         cache_.CleanAll(true);
     }
 
-    void BeforeTransfer(const Region& region, Access access, const char* what) override {
-        cache_.CatchUp();
-        if (access != Access::Read) {
-            cache_.NoteSignal();
+    void Before(const Instruction& instruction) override {
+        for (const Footprint& operand : instruction.operands) {
+            if (operand.tensor.isLocal || operand.Empty()) {
+                continue;
+            }
+            cache_.CatchUp();
+            if (operand.Writes()) {
+                cache_.NoteSignal();
+            }
+            operand.ForEachRegion(
+                [&](const Region& region) { CheckTransfer(history_, shadow_, region, operand.access, operand.role); });
         }
-        CheckTransfer(history_, shadow_, region, access, what);
     }
 
-    void AfterRead(const Region& region) override { JoinSignals(history_, shadow_, region); }
+    void After(const Instruction& instruction) override {
+        const bool mayBePoll = instruction.family == Family::Copy || instruction.family == Family::Scalar;
+        for (const Footprint& operand : instruction.operands) {
+            if (mayBePoll && !operand.tensor.isLocal && !operand.Writes()) {
+                operand.ForEachRegion([this](const Region& region) { JoinSignals(history_, shadow_, region); });
+            }
+        }
+    }
+
+    void BeforeScalar(const ScalarAccess& access) override {
+        if (!gGm.map.Contains(access.address)) {
+            return;
+        }
+        CountScalarAccess();
+        const size_t offset = gGm.map.OffsetOf(access.address);
+        const size_t bytes = std::min(access.bytes, gGm.map.bytes - offset);
+        if (access.stores) {
+            cache_.Store(offset, bytes, access.site);
+        } else {
+            cache_.Load(offset, bytes, access.site);
+        }
+    }
 
     void Clean(const void* address) override {
         cache_.CatchUp();
@@ -98,17 +118,12 @@ private:
     History history_;
     Shadow shadow_;
     DataCache cache_{history_, shadow_};
-    const void* stackEnd_;
     uint64_t scalarAccesses_ = 0;
 };
 
-Checker* gChecker = nullptr;
-
 }  // namespace
 
-CachedRange gCachedRange{};
-
-void AttachChecker(CheckData& data, const CheckPolicy& policy, const void* stackEnd) {
+void AttachChecker(CheckData& data, const void* stackEnd) {
     if (mmap(gGm.map.base, gGm.map.bytes, PROT_READ | PROT_WRITE,
              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED) {
         Fault(rule::kUnsupported,
@@ -117,27 +132,11 @@ void AttachChecker(CheckData& data, const CheckPolicy& policy, const void* stack
     }
     madvise(gGm.map.base, gGm.map.bytes, MADV_NOHUGEPAGE);
     madvise(gGm.map.base, gGm.map.bytes, MADV_DONTDUMP);
-    gCheckPolicy = policy;
-    gFindings = &data.findings.at(static_cast<size_t>(gCore.slot));
-    gGm.observer = gChecker = new Checker(data, stackEnd);
+    auto checker = std::make_unique<Checker>(data);
+    gGm.cache = checker.get();
     gGm.pastCache = gGm.map.secondView - gGm.map.base;
-    gCachedRange = {reinterpret_cast<uintptr_t>(gGm.map.base), gGm.map.bytes};
-}
-
-void BeforeScalarAccess(const void* address, size_t bytes, bool stores) {
-    gChecker->CountScalarAccess();
-    const CodeSite site = gChecker->SiteFrom(__builtin_frame_address(0));
-
-    const size_t offset = gGm.map.OffsetOf(address);
-    bytes = std::min(bytes, gGm.map.bytes - offset);
-    stores ? gChecker->Cache().Store(offset, bytes, site) : gChecker->Cache().Load(offset, bytes, site);
-}
-
-void CheckLocalElement(int64_t offset, size_t bytes, uint32_t bufferBytes) {
-    if (gChecker != nullptr && (offset < 0 || static_cast<size_t>(offset) + bytes > bufferBytes)) {
-        FlagBetween(CheckedRule::OutOfBounds, gChecker->SiteFrom(__builtin_frame_address(0)), {},
-                    "uses the element at byte {} of a local buffer of {}", offset, bufferBytes);
-    }
+    gCore.observers.push_back(std::move(checker));
+    WatchScalarAccesses(stackEnd);
 }
 
 }  // namespace cubegroup::detail

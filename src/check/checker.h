@@ -10,12 +10,12 @@ namespace cubegroup::detail {
 
 /// What a checked Device's processes share, beside the shadow. It lives in zeroed, sparse memory.
 struct CheckData {
-    FindingTable findings;
     HistoryData history;
     ShadowData shadow;
 };
 
-/// A new core: hides GM behind its cache, and becomes the observer. `stackEnd` is beyond each frame of a kernel.
-void AttachChecker(CheckData& data, const CheckPolicy& policy, const void* stackEnd);
+/// A new core: hides GM behind its cache, and adds the rules between cores to its observers. `stackEnd` is beyond each
+/// frame of a kernel.
+void AttachChecker(CheckData& data, const void* stackEnd);
 
 }  // namespace cubegroup::detail

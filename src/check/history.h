@@ -9,7 +9,7 @@
 #include <atomic>
 #include <unordered_map>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "ipc/shared_lock.h"
 #include "memory/gm_access.h"
 #include "report/code_site.h"
@@ -70,7 +70,7 @@ public:
     uint32_t Knowledge() const { return knowledge_; }
     void Join(Stamp stamp);
 
-    // As in MemoryObserver.
+    // As in Observer.
     void Release(SyncRound round);
     void Acquire(SyncRound round);
     void Forward(SyncRound from, SyncRound to);

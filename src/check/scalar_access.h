@@ -6,15 +6,21 @@
 
 namespace cubegroup::detail {
 
-/// The addresses that go through the cache. Empty in the host, whose code shares its files with the kernels.
-struct CachedRange {
+struct AddressRange {
     uintptr_t start;
     size_t bytes;
+
+    bool Contains(const void* address) const { return reinterpret_cast<uintptr_t>(address) - start < bytes; }
 };
 
-extern CachedRange gCachedRange;
+/// GM and the core's local room. Empty in the host, whose code shares its files with the kernels.
+extern AddressRange gWatchedGm;
+extern AddressRange gWatchedLocal;
 
-/// The address is in that range.
+/// A new core: sets those ranges. `stackEnd` is beyond each frame of a kernel.
+void WatchScalarAccesses(const void* stackEnd);
+
+/// Tells the core's observers. The address is in one of those ranges.
 void BeforeScalarAccess(const void* address, size_t bytes, bool stores);
 
 }  // namespace cubegroup::detail

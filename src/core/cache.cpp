@@ -1,7 +1,7 @@
 #include "cubegroup/core/cache.h"
 
+#include "core/instruction.h"
 #include "core/polling.h"
-#include "memory/gm_access.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -16,39 +16,47 @@ auto WithWord(std::byte* address, size_t bytes, Visitor visit) {
     }
 }
 
+Footprint IntegerAt(const void* address, size_t bytes, Access access) {
+    return {.tensor = TensorRef::InGm(address),
+            .access = access,
+            .role = "an integer",
+            .runBytes = bytes,
+            .flow = Flow::Opaque};
+}
+
 }  // namespace
 
 void CleanCache(const void* address, bool entire, SourceLine at) {
     Enter(at);
     gWaiter.Step();
-    if (entire || address != nullptr) {
-        Observe([=](MemoryObserver& observer) { observer.Clean(entire ? nullptr : address); });
+    if (gGm.cache != nullptr && (entire || address != nullptr)) {
+        gGm.cache->Clean(entire ? nullptr : address);
     }
     std::atomic_thread_fence(std::memory_order_seq_cst);
     NotePoll(address);
 }
 
 uint64_t ReadPastCache(const void* address, size_t bytes, SourceLine at) {
-    Enter(at);
-    gWaiter.Step();
+    const std::array operands{IntegerAt(address, bytes, Access::Read)};
+    const Issued issued({"ReadGmByPassDCache", Family::Scalar, Pipe::S, WithoutAutoSync(at), operands});
     NotePoll(address);
-    const uint64_t value = WithWord(AccessGm({address, bytes}, Access::Read, "an integer"), bytes,
-                                    [](auto* word) -> uint64_t { return __atomic_load_n(word, __ATOMIC_ACQUIRE); });
-    Observe([=](MemoryObserver& observer) { observer.AfterRead({address, bytes}); });
-    return value;
+    return WithWord(issued.Operand(0), bytes,
+                    [](auto* word) -> uint64_t { return __atomic_load_n(word, __ATOMIC_ACQUIRE); });
 }
 
 void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at) {
-    Enter(at);
-    gWaiter.Step();
-    WithWord(AccessGm({address, bytes}, Access::Write, "an integer"), bytes,
+    const std::array operands{IntegerAt(address, bytes, Access::Write)};
+    const Issued issued({"WriteGmByPassDCache", Family::Scalar, Pipe::S, WithoutAutoSync(at), operands});
+    WithWord(issued.Operand(0), bytes,
              [value]<class Word>(Word* word) { __atomic_store_n(word, static_cast<Word>(value), __ATOMIC_RELEASE); });
     NoteProgress();
 }
 
 void DropCache(SourceLine at) {
     FenceMemory(at);
-    Observe([](MemoryObserver& observer) { observer.DropCache(); });
+    if (gGm.cache != nullptr) {
+        gGm.cache->DropCache();
+    }
     NotePoll(nullptr);
 }
 

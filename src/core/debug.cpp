@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "base/names.h"
-#include "core/current_core.h"
-#include "core/tensor_access.h"
+#include "core/core.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
@@ -17,10 +16,16 @@ void FailAssertion(const char* condition, CallSite at) {
 
 void PrintTensor(const TensorRef& tensor, ElementType type, uint32_t label, uint32_t count, uint32_t rowLength,
                  SourceLine at) {
-    Enter(at);
-    const std::byte* data = AccessTensor(tensor, 0, {nullptr, count * SizeOf(type)}, Access::Read, "a tensor to dump");
+    const std::array operands{Footprint{.tensor = tensor,
+                                        .role = "a tensor to dump",
+                                        .runBytes = count * SizeOf(type),
+                                        .flow = Flow::Opaque,
+                                        .alignment = kAnyAlignment}};
+    IssueBarrierAll("DumpTensor", at);
+    const Issued issued({"DumpTensor", Family::Debug, Pipe::S, at, operands});
+    const std::byte* data = issued.Operand(0);
     std::string text = fmt::format("DumpTensor: desc={}, data_type={}, position={}, core={}", label, ToString(type),
-                                   tensor.isLocal ? StoreFor(tensor.local.position).name : "GM", ToString(gCore.id));
+                                   NameOf(operands[0].InStore()), ToString(gCore.id));
     WithElementType(type, [&]<class T>(T /*element*/) {
         for (size_t index = 0; index < count; ++index) {
             text += fmt::format("{}{}", index % std::max(rowLength, 1U) == 0 ? "\n  " : " ",

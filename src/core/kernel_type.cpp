@@ -8,7 +8,7 @@
 #include "cubegroup/core/identity.h"
 #include "cubegroup/core/kernel_tiling_data.h"
 #include "memory/gm_access.h"
-#include "report/core_record.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 
@@ -21,6 +21,15 @@ uint64_t CurrentTilingKey() {
 void LoadTilingData(void* target, const void* gm, size_t bytes, CallSite at) {
     Enter(at);
     std::memcpy(target, CheckGm({gm, bytes}, Access::Read, "its tiling data"), bytes);
+}
+
+void AdviseOnTilingLayout(const char* name, size_t size, size_t smallestSize, SourceLine at) {
+    if (smallestSize < size) {
+        FlagBetween(CheckedRule::TilingPadding, {at}, {},
+                    "reads {}, which takes {} bytes and could take {}\n`cubegroup-tiling layout` gives the order of "
+                    "fields for that",
+                    name, size, smallestSize);
+    }
 }
 
 LaunchShape ShapeOf(KernelMetaType type, int blocks, int aics, int aivs) {
@@ -73,7 +82,7 @@ bool AdoptKernelType(KernelMetaType type, CallSite at) {
 }  // namespace cubegroup::detail
 
 uint8_t* GetSysWorkSpacePtr() {
-    const cubegroup::detail::CurrentCore& core = cubegroup::detail::gCore;
+    const cubegroup::detail::Core& core = cubegroup::detail::gCore;
     return core.registers.systemWorkspace != nullptr ? core.registers.systemWorkspace : core.deviceWorkspace;
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "cubegroup/core/kernel_type.h"
 
 namespace cubegroup::detail {

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <boost/lockfree/spsc_queue.hpp>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "cubegroup/device/kernel_call.h"
 #include "group/group_data.h"
 #include "ipc/placement.h"
@@ -13,6 +13,7 @@
 #include "matmul/cube_service.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
+#include "report/findings.h"
 #include "sync/sync_data.h"
 
 namespace cubegroup::detail {
@@ -51,6 +52,7 @@ struct ControlBlock {
     GroupTable groups;
     SyncTable sync;
     ScheduleData schedule;
+    FindingTable findings;
 
     CoreChannel& Channel(int slot) { return channels[static_cast<size_t>(slot)]; }
     CoreRecord& Record(int slot) { return records.cores[static_cast<size_t>(slot)]; }

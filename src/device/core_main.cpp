@@ -10,11 +10,14 @@
 #include <cstdlib>
 
 #include "base/names.h"
-#include "core/local_stores.h"
+#include "core/core.h"
+#include "core/instruction_trace.h"
 #include "device/crash_handlers.h"
 #include "ipc/line_output.h"
 #include "matmul/isa.h"
+#include "rules/core_rules.h"
 #include "trace/recorder.h"
+#include "vector/vector_rules.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -37,17 +40,19 @@ void CloseInheritedConnections() {
 
 void AttachToDevice(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
                     std::byte* localStores) {
-    gCore = {};
     gCore.id = core;
     gCore.slot = SlotOf(core);
-    gCore.arch = settings.arch;
+    gCore.chip = &DescriptionOf(settings.arch);
+    gCore.checked = settings.checked;
+    gCore.memory = LocalMemory(localStores, *gCore.chip);
     gCore.deviceCores = std::max(settings.aics, settings.aivs);
     gWaiter = Waiter(control.waits, gCore.slot);
     gPlacement = &control.placement;
     gRecords = &control.records;
     gRecord = &control.Record(gCore.slot);
     gGm = {memory.Map(), &control.atomicLocks, nullptr};
-    gLocalStores = localStores;
+    gCheckPolicy = settings.checks;
+    gFindings = &control.findings.at(static_cast<size_t>(gCore.slot));
     gGroups = &control.groups;
     gSync = &control.sync;
     gCubeService = &control.cubeService;
@@ -71,10 +76,9 @@ void RunBlocks(const LaunchCommand& command, const void* closure) {
     const LaunchShape& shape = command.shape;
     int block = gCore.IsAic() ? gCore.id.index : gCore.id.index / shape.aivsPerBlock;
     do {
-        BeginBlock(block);
+        gCore.BeginBlock(block);
         command.entry(closure);
-        Observe([](MemoryObserver& observer) { observer.EndBlock(); });
-        EndPipeFlags();
+        gCore.EndBlock();
         NoteProgress();
         block += shape.aics + shape.aivs;
     } while (shape.HasMoreBlocksThanCores() && block < shape.blocks);
@@ -92,13 +96,18 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
     WriteWholeLines(control.output);
     InstallCrashHandlers();
     if (checks != nullptr) {
-        AttachChecker(*checks, settings.checks, __builtin_frame_address(0));
+        AttachCoreRules();
+        AttachVectorRules();
+        AttachChecker(*checks, __builtin_frame_address(0));
     }
 
     Scheduler seeded(control.schedule, control.waits, gCore.slot);
     Scheduler* scheduler = settings.scheduleSeed ? &seeded : nullptr;
     gRecorder = traces != nullptr ? new Recorder(*traces, gCore.slot, !settings.traceFile.empty()) : nullptr;
     gWaiter.Watch(scheduler, gRecorder);
+    if (!settings.traceFile.empty()) {
+        gCore.observers.push_back(std::make_unique<InstructionTrace>(*gRecorder));
+    }
 
     CoreChannel& channel = control.Channel(gCore.slot);
     for (uint32_t received = 0;; ++received) {
@@ -113,7 +122,8 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
         if (gRecorder != nullptr) {
             gRecorder->BeginLaunch(command.launch);
         }
-        Observe([](MemoryObserver& observer) { observer.BeginLaunch(); });
+        BeginFindings(command.launch);
+        gCore.Tell([](Observer& observer) { observer.BeginLaunch(); });
         channel.begunLaunch.store(command.launch, std::memory_order_release);
         if (received == 0 && settings.stopCore == core) {
             StopForDebugger();

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <new>
 
-#include "core/local_stores.h"
+#include "core/core.h"
 #include "device/core_main.h"
 #include "report/symbols.h"
 
@@ -15,7 +15,8 @@ namespace cubegroup::detail {
 CorePool::CorePool(const Settings& settings, size_t gmBytes)
     : settings_(settings),
       control_("cubegroup-control", sizeof(ControlBlock)),
-      localStores_("cubegroup-local-stores", static_cast<size_t>(settings.aics + settings.aivs) * kLocalStoresBytes),
+      localStores_("cubegroup-local-stores",
+                   static_cast<size_t>(settings.aics + settings.aivs) * LocalMemory::kBytesPerCore),
       checks_(settings.checked ? std::make_unique<SharedMapping>("cubegroup-checks", sizeof(CheckData)) : nullptr),
       traces_(settings.statistics || !settings.traceFile.empty()
                   ? std::make_unique<SharedMapping>("cubegroup-traces", sizeof(TraceData))
@@ -63,7 +64,7 @@ void CorePool::Start(int slot) {
 
     const CoreId core = CoreAt(slot);
     const int ordinal = core.kind == CoreKind::Aic ? core.index : settings_.aics + core.index;
-    std::byte* stores = localStores_.Data() + static_cast<size_t>(ordinal) * kLocalStoresBytes;
+    std::byte* stores = localStores_.Data() + static_cast<size_t>(ordinal) * LocalMemory::kBytesPerCore;
     pid = forker_->Fork([&] { RunCore(core, settings_, control, *memory_, stores, Checks(), Traces()); });
 }
 

@@ -148,7 +148,7 @@ std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const Launc
     pinHistory_.Note(kernel, length, supervisor.LiftedPinsAfter());
     totals_.nanoseconds += length.count();
     if (failure && settings_.checked) {
-        return CauseOf(*failure, pool_.Checks()->findings, launches_).value_or(*failure);
+        return CauseOf(*failure, control.findings, launches_).value_or(*failure);
     }
     return settings_.checks.Has(CheckedRule::FlagUnpaired) ? FindUnpairedFlag(control.sync, shape, launches_) : failure;
 }
@@ -171,9 +171,7 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
         throw;
     }
     LaunchSummary summary;
-    if (settings_.checked) {
-        summary.warnings = FoldFindings(pool_.Checks()->findings, slots_, launches_);
-    }
+    summary.warnings = FoldFindings(pool_.Control().findings, slots_, launches_);
     if (report) {
         pool_.Reset();
         pool_.ClearStatistics();

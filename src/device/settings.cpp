@@ -37,8 +37,8 @@ CoreCounts ChooseCoreCounts(const DeviceOptions& options, CoreCounts chip) {
 }
 
 Settings::Settings(const DeviceOptions& options)
-    : aics(ChooseCoreCounts(options, CoresOf(options.arch)).aics),
-      aivs(ChooseCoreCounts(options, CoresOf(options.arch)).aivs),
+    : aics(ChooseCoreCounts(options, DescriptionOf(options.arch).cores).aics),
+      aivs(ChooseCoreCounts(options, DescriptionOf(options.arch).cores).aivs),
       timeoutSeconds(SecondsSetting(options.timeoutSeconds, "CUBEGROUP_TIMEOUT", 0, "time-out")),
       stallWarningSeconds(SecondsSetting(options.stallWarningSeconds, "CUBEGROUP_STALL_WARNING", 10, "stall warning")),
       stopCore(options.stopCore),

@@ -2,21 +2,12 @@
 
 #include <optional>
 
+#include "base/chip_description.h"
 #include "cubegroup/device/options.h"
 #include "cubegroup/matmul/detail/product.h"
 #include "report/findings.h"
 
 namespace cubegroup::detail {
-
-struct CoreCounts {
-    int aics;
-    int aivs;
-};
-
-/// The cores of the architecture's usual chip.
-constexpr CoreCounts CoresOf(Arch arch) {
-    return arch == Arch::Ascend950 ? CoreCounts{28, 56} : CoreCounts{24, 48};
-}
 
 /// From the options, the environment, or else `chip`. Throws UsageError.
 CoreCounts ChooseCoreCounts(const DeviceOptions& options, CoreCounts chip);

@@ -4,14 +4,16 @@
 #include <mutex>
 
 #include "base/names.h"
-#include "core/current_core.h"
+#include "core/core.h"
 #include "group/barrier_data.h"
 #include "group/group_data.h"
 #include "memory/gm_access.h"
-#include "report/core_record.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
+
+constexpr uint32_t kMostChipBarrierParties = 50;
 
 /// The upper half keeps stray data from passing for a stamp.
 uint64_t LaunchStamp() {
@@ -60,6 +62,13 @@ void CheckBarrierIndex(const char* call, uint32_t index, uint32_t size) {
     }
 }
 
+/// The chip counts by an atomic copy from UB, and leaves the atomic mode off.
+void SignalByCopy(const char* call, SourceLine at) {
+    OrderPipes(call, Pipe::S, Pipe::Mte3, at);
+    IssueSignal(call, Pipe::Mte3, at);
+    gCore.registers.atomic = AtomicOp::None;
+}
+
 void CountRound(BarrierParty& party) {
     gWaiter.Step();
     NoteProgress();
@@ -86,6 +95,15 @@ BarrierPort::BarrierPort(uint8_t* workspace, uint32_t arrivers, uint32_t waiters
               arrivers, waiters);
     }
     CheckBarrierArea(workspace, Bytes());
+    gCore.memory.ReserveUb(kGroupUbBytes, "a GroupBarrier", at);
+    if (gCore.currentPipe == nullptr) {
+        Flag(CheckedRule::NotOnChip,
+             "makes a GroupBarrier with no TPipe\non the chip it takes its event ids from one; make a TPipe first");
+    }
+    if (std::max(arrivers, waiters) > kMostChipBarrierParties) {
+        Flag(CheckedRule::NotOnChip, "makes a GroupBarrier for {} AIVs, and the chip's has room for {}",
+             std::max(arrivers, waiters), kMostChipBarrierParties);
+    }
 }
 
 uint64_t BarrierPort::Bytes() const {
@@ -127,6 +145,7 @@ void BarrierPort::Arrive(uint32_t index, SourceLine at) {
                      {WaitKind::BarrierWaiters, at, cells});
     }
     NoteAcquire({&cells->waiter, rounds});
+    SignalByCopy("Arrive", at);
     NoteRelease({&cells->arriver, rounds + 1});
     CountRound(cells[index].arriver);
 }
@@ -145,6 +164,7 @@ void BarrierPort::Wait(uint32_t index, SourceLine at) {
                      {WaitKind::BarrierArrivers, at, cells});
     }
     NoteAcquire({&cells->arriver, round});
+    SignalByCopy("Wait", at);
     NoteRelease({&cells->waiter, round});
     CountRound(cells[index].waiter);
 }

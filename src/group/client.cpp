@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "base/names.h"
-#include "core/current_core.h"
+#include "core/core.h"
 #include "core/polling.h"
 #include "group/group_data.h"
 #include "ipc/placement.h"
@@ -155,19 +155,21 @@ template <bool kHooked>
     const uint32_t turn = CheckPost(cursor, entry, mode, "PostMessage");
     const SourceLine at = gRecord->at;
     const uint32_t bytes = cursor.messageBytes;
-    Observe([=](MemoryObserver& observer) { observer.Load(source, bytes); });
+    if (gGm.cache != nullptr) {
+        gGm.cache->Load(source, bytes);
+    }
     const auto state = static_cast<CubeMsgState>(source[0]);
     if (state == CubeMsgState::FREE || state > CubeMsgState::FAKE) {
         Fault(rule::kInvalidMessage, "posts a message whose state is {}\nset head.msgState to CubeMsgState::VALID",
               ToString(state));
     }
     uint8_t* target = EntryAt(cursor, turn % kQueueDepth);
-    if (gGm.observer != nullptr) {
+    if (gGm.cache != nullptr) {
         if (mode == PipeMode::SCALAR_MODE) {
             StageThroughCache(target, source, bytes);
             return Publish<true>(cursor, turn, state, at);
         }
-        gGm.observer->BeforeTransfer({entry, bytes}, Access::Write, "a message");
+        IssueMessageCopy(entry, bytes, at);
     }
     for (size_t line = kCacheLineBytes; line < bytes; line += kCacheLineBytes) {
         std::memmove(target + line, source + line, kCacheLineBytes);
@@ -297,8 +299,8 @@ void GroupPort::Quit(void* entry, SourceLine at) {
         const uint32_t turn = CheckPost(cursor_, entry, PipeMode::MAX, "SetQuit");
         uint8_t* field = static_cast<uint8_t*>(entry) + offsetof(AscendC::CubeGroupMsgHead, aivID);
         const auto column = static_cast<uint8_t>(static_cast<uint32_t>(cursor_.queue) % cursor_.width);
-        if (gGm.observer != nullptr) {
-            gGm.observer->StoreAndSignal(field, &column, 1);
+        if (gGm.cache != nullptr) {
+            gGm.cache->StoreAndSignal(field, &column, 1);
         } else {
             *field = column;
         }

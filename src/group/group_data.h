@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "cubegroup/group/handle.h"
 #include "ipc/placement.h"
 #include "ipc/shared_lock.h"
@@ -93,6 +93,9 @@ struct GroupTable {
     std::array<ServerData, kMaxAic> servers;
 };
 
+/// What a group or a GroupBarrier keeps at the top of an AIV's UB. A group keeps a message there too.
+inline constexpr uint32_t kGroupUbBytes = 1600;
+
 /// In a core's process, its Device's table.
 extern GroupTable* gGroups;
 
@@ -102,7 +105,7 @@ inline AscendC::CubeMsgState StateOf(const uint8_t* entry) {
 
 /// Whether this core is checked, traced or seeded. The usual steps of a core that is not are compiled without kHooked.
 inline bool IsHooked() {
-    return gGm.observer != nullptr || gWaiter.IsWatched();
+    return gGm.cache != nullptr || gWaiter.IsWatched();
 }
 
 /// In a checked build, the cache's part of the two functions below.
@@ -111,7 +114,7 @@ void ReloadHead(const uint8_t* entry);
 
 /// Ends a wait on an entry, which on the chip cleans and loads the line of its head, and no other.
 inline void NoteHeadPolled(const uint8_t* entry) {
-    if (gGm.observer != nullptr) {
+    if (gGm.cache != nullptr) {
         ReloadHead(entry);
     }
 }
@@ -121,7 +124,7 @@ inline void NoteHeadPolled(const uint8_t* entry) {
 template <bool kHooked>
 [[gnu::always_inline]] inline void HandOver(uint8_t* entry, AscendC::CubeMsgState state, int peerSlot,
                                             bool throughCache = true) {
-    if (kHooked && gGm.observer != nullptr && throughCache) {
+    if (kHooked && gGm.cache != nullptr && throughCache) {
         StoreStateThroughCache(entry, state);
     } else {
         __atomic_store_n(entry, static_cast<uint8_t>(state), __ATOMIC_RELEASE);
@@ -135,6 +138,9 @@ template <bool kHooked>
 
 /// In a checked build: stores all of a message but its state, and cleans each line but the head's.
 void StageThroughCache(uint8_t* entry, const uint8_t* body, size_t bytes);
+
+/// In a checked build: the instructions of a post in MTE3_MODE. `entry` is the kernel's address.
+void IssueMessageCopy(const void* entry, size_t bytes, SourceLine at);
 
 /// For a core that `gWaiter.IsWatched()`: before a post, before a free, and around a callback.
 void WatchPost(const GroupData& group, int queue, uint32_t turn, AscendC::CubeMsgState state);

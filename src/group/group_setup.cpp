@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "base/names.h"
-#include "core/current_core.h"
+#include "core/core.h"
 #include "group/group_data.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
@@ -140,6 +140,9 @@ GroupPort::GroupPort(const GroupRequest& request, bool creating, SourceLine at) 
               request.id);
     }
     gCore.hasGroups = true;
+    if (!gCore.IsAic()) {
+        gCore.memory.ReserveUb(kGroupUbBytes + request.messageBytes, "a cube group", at);
+    }
     CheckCores(request);
     const size_t place = FindOrAddGroup(request, at);
     group_ = &gGroups->groups[place];

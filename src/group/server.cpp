@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/names.h"
-#include "core/current_core.h"
+#include "core/core.h"
 #include "group/served_rows.h"
 #include "ipc/placement.h"
 #include "memory/gm_access.h"
@@ -79,6 +79,7 @@ public:
             --live_;
         }
         CheckUnfreedSkips();
+        gCore.servesGroup = false;
         return nullptr;
     }
 
@@ -307,6 +308,7 @@ bool GroupPort::BeginServing(SourceLine at) {
         return false;
     }
     gServer.Begin(*group_);
+    gCore.servesGroup = true;
     gPlacement->PinWithServer(gCore.slot, aic, group_->servers);
     return true;
 }

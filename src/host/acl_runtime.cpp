@@ -133,7 +133,7 @@ aclError aclrtGetRunMode(aclrtRunMode* runMode) {
 }
 
 const char* aclrtGetSocName() {
-    return gProgramArch == cubegroup::Arch::Ascend950 ? "Ascend950PR_9579" : "Ascend910B1";
+    return DescriptionOf(gProgramArch).socName;
 }
 
 const char* aclGetRecentErrMsg() {

@@ -14,7 +14,7 @@ namespace cg = cubegroup::detail;
 /// `fewerCores` is for the 910B3 and 910B4.
 fe::PlatFormInfos ChipOf(Arch arch, bool fewerCores = false) {
     const cg::CoreCounts counts =
-        cg::ChooseCoreCounts({.arch = arch}, fewerCores ? cg::CoreCounts{20, 40} : cg::CoresOf(arch));
+        cg::ChooseCoreCounts({.arch = arch}, fewerCores ? cg::CoreCounts{20, 40} : cg::DescriptionOf(arch).cores);
     return {arch, static_cast<uint32_t>(counts.aics), static_cast<uint32_t>(counts.aivs)};
 }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <atomic>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "matmul/cube_task.h"
 #include "report/snapshot.h"
 

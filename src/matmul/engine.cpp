@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "cubegroup/tiling/tiler.h"
 #include "matmul/cube_service.h"
 #include "memory/gm_access.h"
@@ -53,7 +53,7 @@ std::optional<std::string> FindMdlViolation(const TCubeTiling& t) {
 
 void CheckTiling(const TCubeTiling& tiling, const MatmulTypes& types) {
     const TilingTarget target{types.a.element,      types.bias,        types.a.mayTranspose,
-                              types.b.mayTranspose, gCore.deviceCores, CapacitiesOf(gCore.arch)};
+                              types.b.mayTranspose, gCore.deviceCores, CapacitiesOf(gCore.chip->arch)};
     std::optional<std::string> violation = FindTilingViolation(tiling, target);
     if (!violation && types.constants.cfg.doMultiDataLoad) {
         violation = FindMdlViolation(tiling);
@@ -77,7 +77,9 @@ void MatmulEngine::Init(const TCubeTiling* tiling, const FixedKernels* fixed, So
     if (tiling == nullptr && types_->constants.baseM <= 0) {
         Fault(rule::kInvalidTiling, "passes a null tiling to a matmul whose configuration has no constant one");
     }
-    Observe([=](MemoryObserver& observer) { observer.Load(tiling, sizeof(*tiling)); });
+    if (gGm.cache != nullptr) {
+        gGm.cache->Load(tiling, sizeof(*tiling));
+    }
     const bool remote = state_.remote;
     state_ = {};
     state_.remote = remote;

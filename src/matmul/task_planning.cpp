@@ -1,5 +1,4 @@
-#include "core/current_core.h"
-#include "core/tensor_access.h"
+#include "core/core.h"
 #include "matmul/cube_task.h"
 #include "matmul/isa.h"
 #include "report/findings.h"
@@ -15,6 +14,20 @@ struct Layout {
     int64_t columns;
 };
 
+/// Issues the cube's use of rows that begin `offset` bytes into a tensor, and returns their address.
+std::byte* IssueRows(const TensorRef& tensor, size_t offset, const Region& rows, Access access, const char* what) {
+    const std::array operands{Footprint{.tensor = tensor,
+                                        .offset = offset,
+                                        .access = access,
+                                        .role = what,
+                                        .runBytes = rows.rowBytes,
+                                        .axes = {{{rows.rows, rows.pitch}}},
+                                        .flow = Flow::Opaque,
+                                        .alignment = kAnyAlignment}};
+    const Pipe pipe = access == Access::Read ? Pipe::Mte2 : Pipe::Fix;
+    return Issued({"a matmul", Family::Cube, pipe, WithoutAutoSync(gRecord->at), operands}).Operand(0);
+}
+
 MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access,
                   const char* what) {
     const auto bytes = [&](int64_t elements) { return static_cast<size_t>(elements) * layout.elementBytes; };
@@ -25,7 +38,7 @@ MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExten
                   block.column + block.columns, what, layout.columns);
         }
         const Region rows{nullptr, bytes(block.columns), static_cast<size_t>(block.rows), bytes(layout.columns)};
-        return {AccessTensor(tensor, bytes(block.row * layout.columns + block.column), rows, access, what),
+        return {IssueRows(tensor, bytes(block.row * layout.columns + block.column), rows, access, what),
                 layout.columns};
     }
     const int32_t width = layout.stripWidth;
@@ -34,7 +47,7 @@ MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExten
     const Region strips{nullptr, bytes(int64_t{block.rows} * width),
                         static_cast<size_t>(CeilDiv(firstColumn + block.columns, width)), bytes(pitch)};
     const size_t offset = bytes(block.column / width * pitch + int64_t{block.row} * width);
-    return {AccessTensor(tensor, offset, strips, access, what), pitch, width, firstColumn};
+    return {IssueRows(tensor, offset, strips, access, what), pitch, width, firstColumn};
 }
 
 /// `whole` and `block` are in the operand's mathematical orientation.
@@ -53,8 +66,8 @@ MatrixView InputView(const TensorRef& tensor, const OperandType& type, bool tran
 }
 
 const std::byte* RowOf(const TensorRef& tensor, size_t elementBytes, const TileExtent& tile, const char* what) {
-    return AccessTensor(tensor, static_cast<size_t>(tile.column) * elementBytes,
-                        {nullptr, static_cast<size_t>(tile.columns) * elementBytes}, Access::Read, what);
+    return IssueRows(tensor, static_cast<size_t>(tile.column) * elementBytes,
+                     {nullptr, static_cast<size_t>(tile.columns) * elementBytes}, Access::Read, what);
 }
 
 }  // namespace

@@ -14,6 +14,13 @@ const char* Verb(Access access) {
     return "updates";
 }
 
+const char* WhyInNoAllocation(const void* address) {
+    if (address == nullptr) {
+        return "null\nwas SetGlobalBuffer called?";
+    }
+    return gGm.map.Contains(address) ? "in no GM allocation\nit is past the end of one, or was freed" : "not in GM";
+}
+
 [[noreturn]] void FaultPastEnd(const Region& region, Access access, const char* what, size_t offset, size_t size) {
     const size_t last = offset + std::min(region.Span(), SIZE_MAX - offset) - 1;
     if (region.rows > 1 && region.pitch >= region.rowBytes) {
@@ -41,24 +48,13 @@ std::byte* CheckGm(const Region& region, Access access, const char* what) {
     const std::optional<Allocation> allocation = gGm.map.Find(region.start);
     if (!allocation) {
         Fault(rule::kOutOfBounds, "{} {} at {}, which is {}", Verb(access), what, region.start,
-              region.start == nullptr          ? "null\nwas SetGlobalBuffer called?"
-              : gGm.map.Contains(region.start) ? "in no GM allocation\nit is past the end of one, or was freed"
-                                               : "not in GM");
+              WhyInNoAllocation(region.start));
     }
     const size_t offset = gGm.map.OffsetOf(region.start) - gGm.map.OffsetOf(allocation->start);
     if (offset > allocation->UsableBytes() || region.Span() > allocation->UsableBytes() - offset) {
         FaultPastEnd(region, access, what, offset, allocation->bytes);
     }
     return PastCache(allocation->start + offset);
-}
-
-std::byte* AccessGm(const Region& region, Access access, const char* what) {
-    std::byte* address = CheckGm(region, access, what);
-    OrderGmAccesses();
-    if (gGm.observer != nullptr && !region.Empty()) {
-        gGm.observer->BeforeTransfer(region, access, what);
-    }
-    return address;
 }
 
 }  // namespace cubegroup::detail

@@ -1,4 +1,4 @@
-// The one door through which library code on a core reaches GM in bulk: copies, matmul tiles and fills.
+// A core's view of GM: its bounds, and the true memory behind a checked build's data cache.
 #pragma once
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "ipc/shared_lock.h"
+#include "memory/cache_model.h"
 #include "memory/gm_map.h"
 
 namespace cubegroup::detail {
@@ -34,42 +35,6 @@ struct Region {
 
 enum class Access : uint8_t { Read, Write, AtomicUpdate };
 
-/// One round of a flag, a barrier or the like. `object` is any address that names it in every core.
-struct SyncRound {
-    const void* object;
-    uint32_t number = 0;
-};
-
-/// In a checked build, told of each use of GM that the library makes for a kernel, and of what orders the cores. It is
-/// called in the core's own process, with the addresses that the kernel knows.
-class MemoryObserver {
-public:
-    virtual ~MemoryObserver() = default;
-
-    virtual void BeginLaunch() = 0;
-    virtual void EndBlock() = 0;
-
-    /// Before a transfer, which bypasses the data cache. The region is in bounds.
-    virtual void BeforeTransfer(const Region& region, Access access, const char* what) = 0;
-    /// After one whose data the kernel may act on.
-    virtual void AfterRead(const Region& region) = 0;
-
-    /// A clean of the cache line that holds `address`, or of the whole cache if it is null.
-    virtual void Clean(const void* address) = 0;
-    virtual void DropCache() = 0;
-
-    /// Before the library reads through a kernel's pointer, which may be in GM.
-    virtual void Load(const void* address, size_t bytes) = 0;
-    /// Stores through the cache what another core is waiting for.
-    virtual void StoreAndSignal(void* address, const void* source, size_t bytes) = 0;
-
-    /// What each core did before it released a round happens before what any does after acquiring it.
-    virtual void Release(SyncRound round) = 0;
-    virtual void Acquire(SyncRound round) = 0;
-    /// Makes `to` stand for the releases of `from`.
-    virtual void Forward(SyncRound from, SyncRound to) = 0;
-};
-
 /// The locks that make atomic updates of GM atomic, in shared memory. Each guards the granules that hash to it.
 struct AtomicLocks {
     struct alignas(kCacheLineBytes) Stripe {
@@ -82,8 +47,8 @@ struct AtomicLocks {
 struct CoreGm {
     GmMap map;
     AtomicLocks* locks = nullptr;
-    MemoryObserver* observer = nullptr;
-    ptrdiff_t pastCache = 0;  ///< From the address that a kernel knows to the true GM; 0 in a plain build.
+    CacheModel* cache = nullptr;  ///< Null in a plain build.
+    ptrdiff_t pastCache = 0;      ///< From the address that a kernel knows to the true GM; 0 in a plain build.
 };
 
 extern CoreGm gGm;
@@ -106,24 +71,6 @@ std::byte* CheckGm(const Region& region, Access access, const char* what);
 /// host. On x86-64 it is no instruction.
 inline void OrderGmAccesses() {
     std::atomic_thread_fence(std::memory_order_acq_rel);
-}
-
-/// CheckGm for a transfer, which it orders after the core's earlier accesses, and of which it tells the observer.
-std::byte* AccessGm(const Region& region, Access access, const char* what);
-
-/// Calls `tell(observer)` if there is one.
-template <class Call>
-[[gnu::always_inline]] inline void Observe(Call tell) {
-    if (gGm.observer != nullptr) [[unlikely]] {
-        tell(*gGm.observer);
-    }
-}
-
-inline void NoteRelease(SyncRound round) {
-    Observe([=](MemoryObserver& observer) { observer.Release(round); });
-}
-inline void NoteAcquire(SyncRound round) {
-    Observe([=](MemoryObserver& observer) { observer.Acquire(round); });
 }
 
 }  // namespace cubegroup::detail

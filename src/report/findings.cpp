@@ -1,8 +1,11 @@
 #include "report/findings.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "base/names.h"
@@ -22,6 +25,21 @@ Report ReportOfFinding(const Finding& finding, int slot) {
     return report;
 }
 
+/// Throws UsageError if there are none.
+std::bitset<kCheckedRules.size()> EntriesNamed(const std::string& name) {
+    std::bitset<kCheckedRules.size()> entries;
+    std::set<std::string_view> known;
+    for (size_t index = 0; index < kCheckedRules.size(); ++index) {
+        entries[index] = name == kCheckedRules[index].rule.name;
+        known.insert(kCheckedRules[index].rule.name);
+    }
+    if (entries.none()) {
+        throw UsageError(
+            fmt::format("'{}' is not a rule that can be turned off; those are {}", name, fmt::join(known, ", ")));
+    }
+    return entries;
+}
+
 }  // namespace
 
 CheckPolicy gCheckPolicy;
@@ -30,22 +48,22 @@ CoreFindings* gFindings = nullptr;
 CheckPolicy CheckPolicy::Make(bool checked, bool advises, bool fatalWarnings, std::string_view disabled) {
     std::string names = Lowered(disabled);
     std::replace(names.begin(), names.end(), ',', ' ');
-    CheckPolicy policy{0, fatalWarnings};
-    std::string known;
+    CheckPolicy policy{{}, fatalWarnings};
     for (size_t index = 0; index < kCheckedRules.size(); ++index) {
-        policy.enabled |= checked && (advises || kCheckedRules[index].severity != Severity::Advice) ? 1U << index : 0;
-        known.append(index > 0 ? ", " : "").append(kCheckedRules[index].rule.name);
+        policy.enabled[index] = checked && (advises || kCheckedRules[index].severity != Severity::Advice);
     }
+    policy.enabled.set(static_cast<size_t>(CheckedRule::FlagOrder));
     std::istringstream words(names);
     for (std::string name; words >> name;) {
-        const auto* found = std::find_if(kCheckedRules.begin(), kCheckedRules.end(),
-                                         [&](const CheckedRuleInfo& info) { return name == info.rule.name; });
-        if (found == kCheckedRules.end()) {
-            throw UsageError(fmt::format("'{}' is not a rule that can be turned off; those are {}", name, known));
-        }
-        policy.enabled &= ~(1U << (found - kCheckedRules.begin()));
+        policy.enabled &= ~EntriesNamed(name);
     }
     return policy;
+}
+
+void BeginFindings(uint32_t launch) {
+    gFindings->launch = launch;
+    gFindings->count = 0;
+    gFindings->held.count = 0;
 }
 
 Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& there, std::string_view text) {

@@ -2,6 +2,7 @@
 // shared memory, and the host folds them when the launch ends.
 #pragma once
 
+#include <bitset>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,10 +14,10 @@ namespace cubegroup::detail {
 
 /// Which of kCheckedRules apply, and how gravely.
 struct CheckPolicy {
-    uint32_t enabled = 0;  ///< A bit for each; none in a plain build.
+    std::bitset<kCheckedRules.size()> enabled;  ///< In a plain build, only `flag-order`.
     bool fatalWarnings = false;
 
-    bool Has(CheckedRule rule) const { return (enabled >> static_cast<int>(rule) & 1) != 0; }
+    bool Has(CheckedRule rule) const { return enabled[static_cast<size_t>(rule)]; }
 
     /// `disabled` has names with commas between them. Throws UsageError for one that is not a checked rule's.
     static CheckPolicy Make(bool checked, bool advises, bool fatalWarnings, std::string_view disabled);
@@ -27,16 +28,16 @@ struct Finding {
     uint32_t count;
     CodeSite here;
     CodeSite there;
-    std::array<char, 640> text;
+    std::array<char, 896> text;
 };
 
-/// Written by its core alone. Zero is its initial state.
+/// Written by its core alone. Zero is its initial state, and only what is used takes memory.
 struct CoreFindings {
     uint32_t launch;  ///< The rest is about this launch.
     uint32_t count;
     /// An error that the core would withdraw if it turned out to be polling. If the core fails first, this is why.
     Finding held;
-    std::array<Finding, 64> mild;  ///< One for each rule and site; later sites are dropped.
+    std::array<Finding, 1024> mild;  ///< One for each rule and site; later sites are dropped.
 };
 
 using FindingTable = std::array<CoreFindings, kCoreSlots>;
@@ -48,6 +49,9 @@ extern CoreFindings* gFindings;
 inline bool Checks(CheckedRule rule) {
     return gCheckPolicy.Has(rule);
 }
+
+/// A core: forgets what it found in the last launch.
+void BeginFindings(uint32_t launch);
 
 /// In a text, stands for the line of `there`.
 inline constexpr std::string_view kThere = "<there>";

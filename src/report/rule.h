@@ -39,27 +39,42 @@ inline constexpr Rule kUnsupported{"unsupported"};
 
 }  // namespace rule
 
-/// The rules of a checked build, which can be turned off. OutOfBounds is the part of that rule for scalar accesses.
-#define CUBEGROUP_FOR_EACH_CHECKED_RULE(X)              \
-    X(StaleRead, "stale-read", Error)                   \
-    X(UncleanedWrite, "uncleaned-write", Error)         \
-    X(LineConflict, "line-conflict", Error)             \
-    X(StalePoll, "stale-poll", Error)                   \
-    X(DataRace, "data-race", Error)                     \
-    X(OutOfBounds, "out-of-bounds", Error)              \
-    X(Misaligned, "misaligned", Error)                  \
-    X(CopyLimit, "copy-limit", Error)                   \
-    X(OperandOverlap, "operand-overlap", Error)         \
-    X(FlagUnpaired, "flag-unpaired", Error)             \
-    X(UninitializedRead, "uninitialized-read", Warning) \
-    X(CheckIncomplete, "check-incomplete", Warning)     \
-    X(BankConflict, "bank-conflict", Advice)            \
-    X(SmallTransfer, "small-transfer", Advice)          \
-    X(GmAlignment, "gm-alignment", Advice)              \
-    X(SameAddress, "same-address", Advice)              \
-    X(DcacheCapacity, "dcache-capacity", Advice)        \
-    X(FloatCube, "float-cube", Advice)                  \
-    X(HalfReduce, "half-reduce", Advice)                \
+/// The rules of a checked build, which can be turned off. OutOfBounds is the part of that rule for scalar accesses. An
+/// entry that ends in Warning is the part of its rule that a kernel can break and still run here.
+#define CUBEGROUP_FOR_EACH_CHECKED_RULE(X)                        \
+    X(StaleRead, "stale-read", Error)                             \
+    X(UncleanedWrite, "uncleaned-write", Error)                   \
+    X(LineConflict, "line-conflict", Error)                       \
+    X(StalePoll, "stale-poll", Error)                             \
+    X(DataRace, "data-race", Error)                               \
+    X(OutOfBounds, "out-of-bounds", Error)                        \
+    X(Misaligned, "misaligned", Error)                            \
+    X(CopyLimit, "copy-limit", Error)                             \
+    X(OperandOverlap, "operand-overlap", Error)                   \
+    X(FlagUnpaired, "flag-unpaired", Error)                       \
+    X(UninitializedRead, "uninitialized-read", Warning)           \
+    X(CheckIncomplete, "check-incomplete", Warning)               \
+    X(PipeRace, "pipe-race", Warning)                             \
+    X(FlagOrder, "flag-order", Warning)                           \
+    X(NotOnChip, "not-on-chip", Warning)                          \
+    X(ScratchSize, "scratch-size", Warning)                       \
+    X(TruncatedArgument, "truncated-argument", Warning)           \
+    X(BufferOverflowWarning, "buffer-overflow", Warning)          \
+    X(OutOfBoundsWarning, "out-of-bounds", Warning)               \
+    X(FlagOverflowWarning, "flag-overflow", Warning)              \
+    X(FlagUnpairedWarning, "flag-unpaired", Warning)              \
+    X(MisalignedWarning, "misaligned", Warning)                   \
+    X(InvalidTensorQueueWarning, "invalid-tensor-queue", Warning) \
+    X(InvalidOperandWarning, "invalid-operand", Warning)          \
+    X(InvalidMatmulWarning, "invalid-matmul", Warning)            \
+    X(NonFinite, "non-finite", Advice)                            \
+    X(BankConflict, "bank-conflict", Advice)                      \
+    X(SmallTransfer, "small-transfer", Advice)                    \
+    X(GmAlignment, "gm-alignment", Advice)                        \
+    X(SameAddress, "same-address", Advice)                        \
+    X(DcacheCapacity, "dcache-capacity", Advice)                  \
+    X(FloatCube, "float-cube", Advice)                            \
+    X(HalfReduce, "half-reduce", Advice)                          \
     X(TilingPadding, "tiling-padding", Advice)
 
 struct CheckedRuleInfo {

@@ -146,7 +146,7 @@ void BeginCrossCoreCall(const char* call, SourceLine at) {
     }
 }
 
-void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
+void SetCrossCoreFlag(int mode, pipe_t pipe, int givenId, SourceLine at) {
     BeginCrossCoreCall("CrossCoreSetFlag", at);
     const int id = EffectiveId(mode, givenId);
     const auto [senders, receivers] = RouteOf(gCore.shape, gCore.slot, mode, id, false);
@@ -158,6 +158,10 @@ void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
     CheckFlagId(givenId, id);
     const SyncRound round{&gSync->Flag(senders.firstSlot, id).sets.at(PlaceOfMode(mode)),
                           gSync->Flag(gCore.slot, id).sets.at(PlaceOfMode(mode)) + 1};
+    if (pipe == PIPE_ALL) {
+        IssueBarrierAll("CrossCoreSetFlag", at);
+    }
+    IssueSignal("CrossCoreSetFlag", pipe == PIPE_ALL ? Pipe::S : PipeOf(pipe), at);
     NoteRelease(round);
     const std::lock_guard guard(gSync->lock);
     const uint32_t before = CompleteSets(*gSync, senders, mode);
@@ -175,7 +179,7 @@ void SetCrossCoreFlag(int mode, int givenId, SourceLine at) {
             kMostUnconsumedSets) {
             FaultOverflow(givenId, id, fmt::format("with no wait by {}", ToString(CoreAt(slot))));
         }
-        Observe([&](MemoryObserver& observer) {
+        gCore.Tell([&](Observer& observer) {
             observer.Forward(round, {&flag.delivered, flag.delivered.load(std::memory_order_relaxed) + 1});
         });
         flag.delivered.fetch_add(1, std::memory_order_release);

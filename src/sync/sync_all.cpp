@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/names.h"
-#include "core/local_stores.h"
+#include "core/core.h"
 #include "cubegroup/core/identity.h"
 #include "cubegroup/sync/sync.h"
 #include "report/core_record.h"
@@ -18,6 +18,7 @@ namespace {
 /// Among the first `aics` AICs and the first `aivs` AIVs.
 void PassBarrier(SyncAllData& barrier, int aics, int aivs, SourceLine at) {
     NoteProgress();
+    IssueBarrierAll("SyncAll", at);
     const uint32_t round = barrier.rounds[static_cast<size_t>(gCore.slot)] + 1;
     const uint32_t all = round * static_cast<uint32_t>(aics + aivs);
     NoteRelease({&barrier, round});
@@ -34,6 +35,19 @@ void PassBarrier(SyncAllData& barrier, int aics, int aivs, SourceLine at) {
 uint32_t* SlotIn(const int32_t* gm, int64_t slot, int64_t slots, const char* what) {
     std::byte* first = CheckGm({gm, static_cast<size_t>(slots) * kBlockBytes}, Access::Write, what);
     return reinterpret_cast<uint32_t*>(first + static_cast<size_t>(slot) * kBlockBytes);
+}
+
+/// The call stages its signals in UB, between two barriers of every pipe.
+void UseUbWorkspace(const char* call, const LocalSpan& ub, size_t bytes, const char* role, SourceLine at) {
+    const std::array operands{Footprint{.tensor = ub,
+                                        .access = Access::Write,
+                                        .role = role,
+                                        .runBytes = bytes,
+                                        .flow = Flow::Opaque,
+                                        .alignment = {Alignment::kOfStore, Alignment::Breach::Warning}}};
+    IssueBarrierAll(call, at);
+    { const Issued issued({call, Family::Sync, Pipe::V, at, operands}); }
+    IssueBarrierAll(call, at);
 }
 
 [[noreturn]] void FaultDirtySlot(const char* call, uint32_t value) {
@@ -96,7 +110,7 @@ void SyncThroughGm(const int32_t* gm, const LocalSpan& ub, int usedCores, Source
     if (gCore.id.index >= cores) {
         Fault(rule::kInvalidSync, "calls SyncAll for the first {} AIVs, and is not one of them", cores);
     }
-    AccessLocal(ub, static_cast<size_t>(cores) * kBlockBytes, Access::Write, "SyncAll's UB workspace");
+    UseUbWorkspace("SyncAll", ub, static_cast<size_t>(cores) * kBlockBytes, "SyncAll's UB workspace", at);
     uint32_t* own = SlotIn(gm, gCore.id.index, cores, "SyncAll's workspace");
     if (const uint32_t found = __atomic_fetch_add(own, 1, __ATOMIC_RELAXED); IsFirstUse(own) && found != 0) {
         FaultDirtySlot("SyncAll", found);
@@ -118,7 +132,7 @@ void PassBlockSignal(const int32_t* gm, const LocalSpan& ub, int64_t slot, int b
     if (slot < 0) {
         Fault(rule::kInvalidSync, "calls {} with a negative blockIdx or eventID", call);
     }
-    AccessLocal(ub, kBlockBytes, Access::Write, "a signal's UB workspace");
+    UseUbWorkspace(call, ub, kBlockBytes, "a signal's UB workspace", at);
     uint32_t* signal = SlotIn(gm, slot, slot + 1, "a signal's workspace");
     const uint32_t before = sets ? 0 : 1;
     for (uint32_t found = 0; (found = FlipSignal(signal, before)) != before;) {

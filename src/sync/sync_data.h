@@ -4,7 +4,7 @@
 #include <array>
 #include <atomic>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "cubegroup/report/report.h"
 #include "ipc/shared_lock.h"
 #include "report/snapshot.h"
@@ -61,8 +61,5 @@ Explanation ExplainSyncWait(const Snapshot& snapshot, const PublishedWait& wait)
 
 /// The host, after a checked launch: `flag-unpaired` for a set that no one waited for, or one on SyncAll's own flags.
 std::optional<Report> FindUnpairedFlag(const SyncTable& table, const LaunchShape& shape, uint32_t launch);
-
-/// A core, when its kernel has returned: faults if a pipeline would still be waiting.
-void EndPipeFlags();
 
 }  // namespace cubegroup::detail

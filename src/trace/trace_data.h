@@ -7,6 +7,7 @@
 #include <boost/lockfree/spsc_queue.hpp>
 #include <chrono>
 
+#include "base/chip_description.h"
 #include "ipc/wait.h"
 
 namespace cubegroup::detail {
@@ -24,12 +25,14 @@ struct MessageId {
 };
 
 struct Span {
-    enum Kind : uint8_t { Kernel, Wait, Copy, Matmul, Post, Callback, Free };
+    enum Kind : uint8_t { Kernel, Wait, Copy, Vector, Sync, Matmul, Post, Callback, Free };
     enum Posted : uint8_t { Valid, Fake, Quit };
+    enum Direction : uint8_t { Local, FromGm, ToGm };
 
     Kind kind = Kernel;
-    /// A WaitKind; for a message, a Posted; for a tile, whether it is AOT; for a copy, 1 if from GM and 2 if to it.
+    /// A WaitKind; for a message, a Posted; for a tile, whether it is AOT; for a copy, a Direction.
     uint8_t variant = 0;
+    Pipe pipe = Pipe::S;               ///< Of a Copy, a Vector or a Sync.
     uint8_t depth = 0;                 ///< Of the queue, after a Post or a Free.
     bool merged = false;               ///< A Free of an entry that had no callback of its own.
     std::array<int32_t, 3> numbers{};  ///< A tile's shape, a copy's rows and their bytes, or what a wait is for.
@@ -38,6 +41,7 @@ struct Span {
     int32_t line = 0;
     int64_t begin = 0;
     int64_t end = 0;
+    std::array<char, 32> name{};  ///< Of a Vector or a Sync.
     std::array<char, 56> file{};  ///< The end of its name. The text itself may be unloaded before it is read.
 };
 

@@ -48,12 +48,13 @@ std::string SpanName(const Span& span) {
     switch (span.kind) {
         case Span::Wait: return WaitName(static_cast<WaitKind>(span.variant), first, second);
         case Span::Copy: return std::array{"copy", "copy from GM", "copy to GM"}.at(span.variant % 3);
+        case Span::Vector:
+        case Span::Sync: return {span.name.data(), strnlen(span.name.data(), span.name.size())};
         case Span::Matmul:
             return third == 0 ? fmt::format("store tile {}x{}", first, second)
                               : fmt::format(FMT_COMPILE("matmul {}x{}x{}{}"), first, second, third,
                                             span.variant != 0 ? " AOT" : "");
-        case Span::Post:
-            return span.variant == Span::Valid ? "post" : (span.variant == Span::Fake ? "post FAKE" : "quit");
+        case Span::Post: return std::array{"post", "post FAKE", "quit"}.at(span.variant % 3);
         case Span::Callback: return "callback";
         case Span::Free: return span.merged ? "free merged" : "free";
         case Span::Kernel: break;
@@ -110,13 +111,18 @@ void TraceFile::AddSpan(int device, int slot, const Span& span, bool finished) {
         ++dropped_;
         return;
     }
-    static constexpr std::array kCategories{"kernel", "wait", "copy", "matmul", "post", "callback", "free"};
+    static constexpr std::array kCategories{"kernel", "wait", "copy",     "vector", "sync",
+                                            "matmul", "post", "callback", "free"};
     BeginEvent('X', device, slot, span.begin);
     AppendShort(pending_, FMT_COMPILE("\"dur\":{}e-3,\"cat\":\"{}\",\"name\":\"{}{}\",\"args\":{{\"launch\":{}"),
                 std::max<int64_t>(span.end - span.begin, 1), kCategories[span.kind % kCategories.size()],
                 SpanName(span), finished ? "" : " (unfinished)", span.launch);
     if (span.line > 0) {
         AppendShort(pending_, FMT_COMPILE(",\"file\":{},\"line\":{}"), QuotedFile(span), span.line);
+    }
+    if (span.kind == Span::Copy || span.kind == Span::Vector || span.kind == Span::Sync) {
+        AppendShort(pending_, FMT_COMPILE(",\"pipe\":\"{}\""),
+                    NameOf(kPipes[static_cast<size_t>(span.pipe) % kPipes.size()]));
     }
     if (span.kind == Span::Copy) {
         AppendShort(pending_, FMT_COMPILE(",\"rows\":{},\"row_bytes\":{}"), span.numbers[0], span.numbers[1]);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "report/core_record.h"
 #include "vector/instruction.h"
 #include "vector/loops.h"
@@ -110,7 +110,9 @@ void RunCast(const VectorCall& call, AscendC::RoundMode mode, SourceLine at) {
         return;
     }
     const bool toWhole = !IsFloating(to) || (from == to && mode != AscendC::RoundMode::CAST_NONE);
-    ForEachRun(call, coverage, [&](std::byte* d, const std::byte* a, const std::byte* /*none*/, size_t count) {
+    const std::array operands = DescribeLanes(call, coverage);
+    const Issued issued(VectorInstruction(call, operands, at));
+    ForEachRun(call, coverage, issued, [&](std::byte* d, const std::byte* a, const std::byte* /*none*/, size_t count) {
         if (IsFloating(from)) {
             alignas(64) std::array<float, kRunLanes> room;
             CastFloats(AsFloats(a, from, count, room.data()), d, to, count, RoundingOf(mode), toWhole);

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/current_core.h"
+#include "core/core.h"
 #include "vector/instruction.h"
 #include "vector/loops.h"
 
@@ -39,17 +39,24 @@ size_t BitBytes(const Coverage& coverage) {
 
 void RunCompare(const VectorCall& given, AscendC::CMPMODE mode, SourceLine at) {
     VectorCall call = given;
-    if (call.extent.form != VectorExtent::Form::Count && gCore.arch == Arch::Ascend910B) {
+    if (call.extent.form != VectorExtent::Form::Count && RunsOn(CoreKind::Aiv, call.name, at) &&
+        gCore.chip->computesInUb) {
         call.extent = FirstElements(call.extent.number * static_cast<int64_t>(kRepeatBytes / SizeOf(call.a.type)));
     }
     Coverage coverage;
     if (!BeginVectorCall(call, call.a.type, at, coverage)) {
         return;
     }
-    const PlacedOperand a = Place(call, call.a, coverage, Access::Read);
-    const PlacedOperand b = Place(call, call.b, coverage, Access::Read);
     const size_t bytes = BitBytes(coverage);
-    std::byte* bits = PlaceBytes(call, call.dst.span, bytes, Access::Write);
+    std::array operands{DescribeLanes(call, call.a, coverage, Access::Read),
+                        DescribeLanes(call, call.b, coverage, Access::Read),
+                        DescribeBytes(call, call.dst.span, bytes, Access::Write)};
+    operands[2].elementBits = 1;
+    operands[2].flow = Flow::Lanes;
+    const Issued issued(VectorInstruction(call, operands, at));
+    const PlacedOperand a = Place(call.a, coverage, issued.Operand(0));
+    const PlacedOperand b = Place(call.b, coverage, issued.Operand(1));
+    std::byte* bits = issued.Operand(2);
     RepeatBuffer left{};
     RepeatBuffer right{};
     std::array<uint8_t, kRunLanes> results{};
@@ -84,9 +91,16 @@ void RunSelect(const VectorCall& call, const LocalSpan& bits, AscendC::SELMODE m
     const size_t usedBytes = mode == AscendC::SELMODE::VSEL_CMPMASK_SPR
                                  ? std::min(coverage.lanes / 8, BitBytes(coverage))
                                  : BitBytes(coverage);
-    const auto* source = reinterpret_cast<const uint8_t*>(PlaceBytes(call, bits, usedBytes, Access::Read));
+    Footprint selector = DescribeBytes(call, bits, usedBytes, Access::Read);
+    selector.axes[0] = {CeilDiv(BitBytes(coverage), usedBytes), 0};
+    selector.elementBits = 1;
+    selector.flow = Flow::Selector;
+    const auto [left, right, result] = DescribeLanes(call, coverage);
+    const std::array operands{left, right, result, selector};
+    const Issued issued(VectorInstruction(call, operands, at));
+    const auto* source = reinterpret_cast<const uint8_t*>(issued.Operand(3));
     size_t next = 0;
-    ForEachRun(call, coverage, [&](std::byte* d, const std::byte* a, const std::byte* b, size_t count) {
+    ForEachRun(call, coverage, issued, [&](std::byte* d, const std::byte* a, const std::byte* b, size_t count) {
         std::array<uint8_t, kRunLanes> chosen;
         for (size_t lane = 0; lane < count; lane += 8, next = next + 1 < usedBytes ? next + 1 : 0) {
             // Each byte keeps its own bit of the eight.

@@ -129,7 +129,13 @@ void RunElementwise(VectorOp op, const VectorCall& call, SourceLine at) {
     if (!BeginVectorCall(call, call.dst.type, at, coverage)) {
         return;
     }
-    ForEachRun(call, coverage, [&](std::byte* d, const std::byte* a, const std::byte* b, size_t count) {
+    const auto [left, right, result] = DescribeLanes(call, coverage);
+    const bool accumulates =
+        op == VectorOp::MulAddDst || op == VectorOp::FusedMulAdd || op == VectorOp::FusedMulAddRelu;
+    const std::array operands{left, right, result,
+                              accumulates ? DescribeLanes(call, call.dst, coverage, Access::Read) : Footprint{}};
+    const Issued issued(VectorInstruction(call, operands, at));
+    ForEachRun(call, coverage, issued, [&](std::byte* d, const std::byte* a, const std::byte* b, size_t count) {
         if (op == VectorOp::Copy || (op >= VectorOp::And && op <= VectorOp::Not)) {
             ComputeBytes(op, d, a, b, count * SizeOf(call.dst.type));
         } else if (IsFloating(call.dst.type)) {

@@ -2,29 +2,13 @@
 
 #include <algorithm>
 
-#include "core/copy_checks.h"
-#include "core/current_core.h"
-#include "core/local_stores.h"
+#include "core/core.h"
 #include "cubegroup/vector/mask.h"
 #include "cubegroup/vector/operators.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
 namespace {
-
-LaneMask FirstLanes(size_t count) {
-    return ~LaneMask() >> (kRepeatBytes - std::min(count, kRepeatBytes));
-}
-
-/// One past the last lane that is set.
-size_t LanesReached(const LaneMask& mask) {
-    for (size_t word = kRepeatBytes / 64; word-- > 0;) {
-        if (const uint64_t bits = (mask >> (64 * word)).to_ullong(); bits != 0) {
-            return 64 * word + static_cast<size_t>(std::bit_width(bits));
-        }
-    }
-    return 0;
-}
 
 void CoverCount(const VectorCall& call, int64_t count, Coverage& coverage) {
     if (count < 0) {
@@ -70,10 +54,8 @@ void ForEachPiece(const LaneMask& mask, size_t lanes, size_t elementBytes, Visit
     const size_t perBlock = kBlockBytes / elementBytes;
     const LaneMask oneBlock = FirstLanes(perBlock);
     for (size_t first = 0; first < lanes; first += perBlock) {
-        for (uint64_t bits = (mask >> first & oneBlock).to_ullong(); bits != 0; bits &= bits + (bits & (0 - bits))) {
-            const int skipped = std::countr_zero(bits);
-            visit(first + static_cast<size_t>(skipped), static_cast<size_t>(std::countr_one(bits >> skipped)));
-        }
+        ForEachRunOfOnes((mask >> first & oneBlock).to_ullong(),
+                         [&](size_t skipped, size_t count) { visit(first + skipped, count); });
     }
 }
 
@@ -107,8 +89,7 @@ void PlacedOperand::Scatter(const Coverage& coverage, size_t repeat, const Repea
 }
 
 bool BeginVectorCall(const VectorCall& call, ElementType lanesOf, SourceLine at, Coverage& coverage) {
-    Enter(at);
-    if (gCore.IsAic()) {
+    if (!RunsOn(CoreKind::Aiv, call.name, at)) {
         return false;
     }
     coverage.lanes = kRepeatBytes / SizeOf(lanesOf);
@@ -125,49 +106,60 @@ bool BeginVectorCall(const VectorCall& call, ElementType lanesOf, SourceLine at,
         registers.maskCounts ? CoverCount(call, static_cast<int64_t>(registers.maskLow), coverage)
                              : CoverRepeats(call, coverage);
     }
-    NoteProgress();
     return coverage.repeats > 0;
 }
 
-std::byte* PlaceBytes(const VectorCall& call, const LocalSpan& span, size_t bytes, Access access) {
-    if (span.buffer != nullptr && StoreFor(span.position).hardware != AscendC::Hardware::UB) {
+Footprint DescribeBytes(const VectorCall& call, const LocalSpan& span, size_t bytes, Access access) {
+    if (span.buffer != nullptr && StoreOf(span.position) != Store::Ub) {
         Fault(rule::kInvalidOperand, "calls {} on a tensor in {}; vector calls work in UB", call.name,
-              StoreFor(span.position).name);
+              NameOf(StoreOf(span.position)));
     }
-    return AccessLocal(span, bytes, access, access == Access::Read ? "a vector source" : "a vector result");
+    return {.tensor = span,
+            .access = access,
+            .role = access == Access::Read ? "a vector source" : "a vector result",
+            .runBytes = bytes,
+            .flow = Flow::Opaque,
+            .alignment = kAnyAlignment};
 }
 
-PlacedOperand Place(const VectorCall& call, const VectorOperand& operand, const Coverage& coverage, Access access) {
+Footprint DescribeLanes(const VectorCall& call, const VectorOperand& operand, const Coverage& coverage, Access access) {
+    if (operand.kind != VectorOperand::Kind::Tensor) {
+        return {};
+    }
+    if (operand.blockStride < 0 || (operand.repeatStride < 0 && operand.repeatStride != VectorOperand::kContiguous)) {
+        Fault(rule::kInvalidOperand, "calls {} with a negative stride", call.name);
+    }
+    const PlacedOperand layout = Place(operand, coverage, operand.span.buffer);
+    Footprint footprint = DescribeBytes(call, operand.span, coverage.count * layout.elementBytes, access);
+    footprint.type = operand.type;
+    footprint.elementBits = static_cast<uint32_t>(8 * layout.elementBytes);
+    footprint.flow = Flow::Lanes;
+    footprint.alignment = {};
+    if (coverage.count == 0 || !layout.IsContiguous(coverage)) {
+        footprint.runBytes = kBlockBytes;
+        footprint.axes = {{{coverage.lanes * layout.elementBytes / kBlockBytes, layout.blockStride},
+                           {coverage.repeats, layout.repeatStride}}};
+        footprint.lanes = &coverage;
+    }
+    return footprint;
+}
+
+std::array<Footprint, 3> DescribeLanes(const VectorCall& call, const Coverage& coverage) {
+    return {DescribeLanes(call, call.a, coverage, Access::Read), DescribeLanes(call, call.b, coverage, Access::Read),
+            DescribeLanes(call, call.dst, coverage, Access::Write)};
+}
+
+PlacedOperand Place(const VectorOperand& operand, const Coverage& coverage, std::byte* data) {
     if (operand.kind == VectorOperand::Kind::None) {
         return {};
     }
     PlacedOperand placed{.elementBytes = SizeOf(operand.type), .scalar = operand.scalar};
-    if (operand.kind == VectorOperand::Kind::Scalar) {
-        return placed;
-    }
-    const bool contiguous = operand.repeatStride == VectorOperand::kContiguous;
-    if (operand.blockStride < 0 || (operand.repeatStride < 0 && !contiguous)) {
-        Fault(rule::kInvalidOperand, "calls {} with a negative stride", call.name);
-    }
-    placed.blockStride = static_cast<size_t>(operand.blockStride) * kBlockBytes;
-    placed.repeatStride =
-        contiguous ? coverage.lanes * placed.elementBytes : static_cast<size_t>(operand.repeatStride) * kBlockBytes;
-
-    size_t bytes = coverage.count * placed.elementBytes;
-    if (coverage.count == 0 || placed.blockStride != kBlockBytes || !contiguous) {
-        // The farthest byte is in one of the last two repeats. With a block stride of 0, any block may reach it.
-        bytes = 0;
-        for (size_t repeat = std::max<size_t>(coverage.repeats, 2) - 2; repeat < coverage.repeats; ++repeat) {
-            const size_t reached = LanesReached(coverage.MaskOf(repeat)) * placed.elementBytes;
-            const size_t lastBlock = (reached - 1) / kBlockBytes;
-            const size_t inBlock =
-                placed.blockStride == 0 && lastBlock > 0 ? kBlockBytes : reached - lastBlock * kBlockBytes;
-            bytes = std::max(bytes, repeat * placed.repeatStride + lastBlock * placed.blockStride + inBlock);
-        }
-    }
-    placed.data = PlaceBytes(call, operand.span, bytes, access);
-    if (gGm.observer != nullptr) {
-        CheckAlignment(operand.span, access == Access::Read ? "a vector source" : "a vector result");
+    if (operand.kind == VectorOperand::Kind::Tensor) {
+        placed.data = data;
+        placed.blockStride = static_cast<size_t>(operand.blockStride) * kBlockBytes;
+        placed.repeatStride = operand.repeatStride == VectorOperand::kContiguous
+                                  ? coverage.lanes * placed.elementBytes
+                                  : static_cast<size_t>(operand.repeatStride) * kBlockBytes;
     }
     return placed;
 }

@@ -2,19 +2,12 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstddef>
 
-#include "cubegroup/base/chip.h"
+#include "core/instruction.h"
 #include "cubegroup/vector/call.h"
-#include "memory/gm_access.h"
 
 namespace cubegroup::detail {
-
-inline constexpr size_t kRepeatBytes = 256;
-
-/// A bit for each lane. One-byte elements have 256 lanes, which only a count can reach.
-using LaneMask = std::bitset<kRepeatBytes>;
 
 /// One repeat of one operand, with its lanes side by side.
 struct alignas(64) RepeatBuffer : std::array<std::byte, kRepeatBytes> {
@@ -25,12 +18,10 @@ struct alignas(64) RepeatBuffer : std::array<std::byte, kRepeatBytes> {
 };
 
 /// Which lanes of which repeats take part.
-struct Coverage {
+struct Coverage : LaneMasks {
     size_t lanes = 0;
     size_t repeats = 0;
-    LaneMask mask;
-    LaneMask lastMask;  ///< Of the last repeat.
-    size_t count = 0;   ///< If the lanes that take part are simply the first so many; else 0.
+    size_t count = 0;  ///< If the lanes that take part are simply the first so many; else 0.
 
     const LaneMask& MaskOf(size_t repeat) const { return repeat + 1 == repeats ? lastMask : mask; }
 };
@@ -63,30 +54,33 @@ struct PlacedOperand {
 /// widest type of its operands.
 bool BeginVectorCall(const VectorCall& call, ElementType lanesOf, SourceLine at, Coverage& coverage);
 
-/// Faults with `out-of-bounds` unless each lane that takes part lies in the operand's buffer.
-PlacedOperand Place(const VectorCall& call, const VectorOperand& operand, const Coverage& coverage, Access access);
+/// The lanes of an operand that take part. Empty for a scalar. It refers to `coverage`.
+Footprint DescribeLanes(const VectorCall& call, const VectorOperand& operand, const Coverage& coverage, Access access);
 
 /// The same for `bytes` that a call uses side by side.
-std::byte* PlaceBytes(const VectorCall& call, const LocalSpan& span, size_t bytes, Access access);
+Footprint DescribeBytes(const VectorCall& call, const LocalSpan& span, size_t bytes, Access access);
 
-/// In a checked build: `operand-overlap` and `bank-conflict`.
-void CheckOperandLayout(const VectorCall& call, const Coverage& coverage, const PlacedOperand& dst,
-                        const PlacedOperand& a, const PlacedOperand& b);
+inline Instruction VectorInstruction(const VectorCall& call, std::span<const Footprint> operands, SourceLine at) {
+    return {call.name, Family::Vector, Pipe::V, at, operands};
+}
+
+/// `data` is what the Issued gave for the operand.
+PlacedOperand Place(const VectorOperand& operand, const Coverage& coverage, std::byte* data);
 
 inline ElementType Wider(ElementType one, ElementType other) {
     return SizeOf(one) >= SizeOf(other) ? one : other;
 }
 
+/// The footprints of a, b and dst.
+std::array<Footprint, 3> DescribeLanes(const VectorCall& call, const Coverage& coverage);
+
 /// Calls `run(dst, a, b, count)` on runs of lanes that lie side by side: in place if the operands are contiguous, and
-/// else on a copy of each repeat. A scalar arrives spread out.
+/// else on a copy of each repeat. A scalar arrives spread out. The issued operands begin with a, b and dst.
 template <class Run>
-void ForEachRun(const VectorCall& call, const Coverage& coverage, Run run) {
-    const PlacedOperand a = Place(call, call.a, coverage, Access::Read);
-    const PlacedOperand b = Place(call, call.b, coverage, Access::Read);
-    const PlacedOperand dst = Place(call, call.dst, coverage, Access::Write);
-    if (gGm.observer != nullptr) {
-        CheckOperandLayout(call, coverage, dst, a, b);
-    }
+void ForEachRun(const VectorCall& call, const Coverage& coverage, const Issued& issued, Run run) {
+    const PlacedOperand a = Place(call.a, coverage, issued.Operand(0));
+    const PlacedOperand b = Place(call.b, coverage, issued.Operand(1));
+    const PlacedOperand dst = Place(call.dst, coverage, issued.Operand(2));
     if (coverage.count > 0 && dst.IsContiguous(coverage) && a.IsContiguous(coverage) && b.IsContiguous(coverage)) {
         constexpr size_t kRun = 256;
         alignas(64) std::array<std::byte, kRun * sizeof(uint64_t)> spread;

@@ -5,10 +5,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/current_core.h"
-#include "core/local_stores.h"
+#include "core/core.h"
 #include "report/findings.h"
 #include "vector/instruction.h"
+#include "vector/vector_rules.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -29,16 +29,15 @@ void ForEachUsedBlock(const PlacedOperand& operand, const Coverage& coverage, si
 }
 
 /// The chip lets these accumulate through their second source.
-bool MayAccumulate(const VectorCall& call, const PlacedOperand& dst, const PlacedOperand& b) {
+bool MayAccumulate(const Instruction& call, ElementType type, const PlacedOperand& dst, const PlacedOperand& b) {
     static constexpr std::array<std::string_view, 12> kCalls{
         "Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu", "asc_add", "asc_sub", "asc_mul", "asc_max", "asc_min"};
-    const ElementType type = call.dst.type;
     return std::find(kCalls.begin(), kCalls.end(), call.name) != kCalls.end() &&
            (type == ElementType::Half || type == ElementType::Float || type == ElementType::Int32) &&
            (dst.repeatStride == 0 || b.repeatStride == 0);
 }
 
-void CheckOverlap(const VectorCall& call, const Coverage& coverage, const PlacedOperand& dst,
+void CheckOverlap(const Instruction& call, const Coverage& coverage, const PlacedOperand& dst,
                   const PlacedOperand& source, bool mayAccumulate) {
     const auto end = [&](const PlacedOperand& operand) {
         return operand.Lane(coverage.repeats - 1, coverage.lanes - 1);
@@ -84,11 +83,9 @@ struct BankUse {
     static size_t BankOf(size_t offset) { return offset / 65536 * 16 + GroupOf(offset); }
 
     BankUse(const PlacedOperand& operand, const Coverage& coverage) {
-        const LocalStore ub = StoreFor(AscendC::TPosition::VECCALC);
         ForEachUsedBlock(operand, coverage, 0, [&](size_t /*lane*/, const std::byte* at) {
-            // A `__ubuf__` array has no place in UB here.
-            if (at >= ub.start && at < ub.start + ub.capacity) {
-                offsets.push_back(static_cast<size_t>(at - ub.start));
+            if (const std::optional<LocalAddress> place = gCore.memory.Find(at)) {
+                offsets.push_back(place->offset);
             }
         });
     }
@@ -120,13 +117,54 @@ const char* FindBankConflict(const BankUse& dst, const BankUse& a, const BankUse
                : nullptr;
 }
 
-}  // namespace
+Coverage CoverageOf(std::span<const Footprint> operands) {
+    Coverage coverage;
+    uint32_t widest = 8;
+    for (const Footprint& operand : operands) {
+        widest = std::max(widest, operand.elementBits);
+    }
+    coverage.lanes = 8 * kRepeatBytes / widest;
+    const Footprint& result = operands.back();
+    if (result.lanes != nullptr) {
+        static_cast<LaneMasks&>(coverage) = *result.lanes;
+        coverage.repeats = result.axes[1].count;
+        return coverage;
+    }
+    const size_t count = 8 * result.runBytes / result.elementBits;
+    coverage.repeats = CeilDiv(count, coverage.lanes);
+    coverage.mask = FirstLanes(coverage.lanes);
+    coverage.lastMask = FirstLanes(count + coverage.lanes - coverage.repeats * coverage.lanes);
+    return coverage;
+}
 
-void CheckOperandLayout(const VectorCall& call, const Coverage& coverage, const PlacedOperand& dst,
-                        const PlacedOperand& a, const PlacedOperand& b) {
-    CheckOverlap(call, coverage, dst, a, false);
-    CheckOverlap(call, coverage, dst, b, MayAccumulate(call, dst, b));
-    if (Checks(CheckedRule::BankConflict) && gCore.arch == Arch::Ascend910B) {
+PlacedOperand LayoutOf(const Footprint& operand, const Coverage& coverage) {
+    if (operand.Empty()) {
+        return {};
+    }
+    auto* data = const_cast<std::byte*>(operand.Start());
+    const size_t elementBytes = operand.elementBits / 8;
+    if (operand.lanes == nullptr) {
+        return {data, elementBytes, kBlockBytes, coverage.lanes * elementBytes};
+    }
+    return {data, elementBytes, operand.axes[0].stride, operand.axes[1].stride};
+}
+
+/// For the calls whose operands begin with two sources and a result, all in lanes.
+class OperandLayoutRule final : public Observer {
+public:
+    void Before(const Instruction& call) override {
+        if (call.family != Family::Vector || call.operands.size() < 3 || call.operands[2].elementBits < 8) {
+            return;
+        }
+        const Coverage coverage = CoverageOf(call.operands.first(3));
+        const PlacedOperand a = LayoutOf(call.operands[0], coverage);
+        const PlacedOperand b = LayoutOf(call.operands[1], coverage);
+        const PlacedOperand dst = LayoutOf(call.operands[2], coverage);
+        CheckOverlap(call, coverage, dst, a, false);
+        CheckOverlap(call, coverage, dst, b, MayAccumulate(call, call.operands[2].type, dst, b));
+        if (!Checks(CheckedRule::BankConflict) || !gCore.chip->computesInUb) {
+            return;
+        }
         if (const char* conflict = FindBankConflict({dst, coverage}, {a, coverage}, {b, coverage})) {
             Flag(CheckedRule::BankConflict,
                  "calls {} so that {}\nshift one operand by 256 bytes, put the destination in another 64 KB of UB, and "
@@ -134,6 +172,12 @@ void CheckOperandLayout(const VectorCall& call, const Coverage& coverage, const 
                  call.name, conflict);
         }
     }
+};
+
+}  // namespace
+
+void AttachVectorRules() {
+    gCore.observers.push_back(std::make_unique<OperandLayoutRule>());
 }
 
 }  // namespace cubegroup::detail

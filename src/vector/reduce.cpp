@@ -46,8 +46,8 @@ void Consider(Reduced& best, const Reduced& candidate, ReduceType type) {
 }
 
 /// `groups` results for each repeat.
-std::vector<Reduced> ReduceGroups(const VectorCall& call, const Coverage& coverage, ReduceType type, size_t groups) {
-    const PlacedOperand source = Place(call, call.a, coverage, Access::Read);
+std::vector<Reduced> ReduceGroups(const VectorCall& call, const Coverage& coverage, const PlacedOperand& source,
+                                  ReduceType type, size_t groups) {
     const size_t groupLanes = coverage.lanes / groups;
     std::vector<Reduced> results(coverage.repeats * groups);
     for (size_t repeat = 0; repeat < coverage.repeats; ++repeat) {
@@ -98,6 +98,26 @@ Reduced CombineRepeats(const VectorCall& call, size_t lanes, std::vector<Reduced
     return total;
 }
 
+size_t GroupsOfRepeat(ReduceScope scope, const Coverage& coverage) {
+    switch (scope) {
+        case ReduceScope::Pair: return coverage.lanes / 2;
+        case ReduceScope::Block: return kRepeatBytes / kBlockBytes;
+        case ReduceScope::Repeat:
+        case ReduceScope::All: break;
+    }
+    return 1;
+}
+
+/// A bit for each group of lanes that has one in the mask.
+LaneMask UsedGroups(const LaneMask& mask, size_t lanes, size_t groups) {
+    const LaneMask oneGroup = FirstLanes(lanes / groups);
+    LaneMask used;
+    for (size_t group = 0; group < groups; ++group) {
+        used[group] = (mask >> (group * lanes / groups) & oneGroup).any();
+    }
+    return used;
+}
+
 size_t ResultBytes(ReduceOrder order, size_t elementBytes) {
     return order == ReduceOrder::ORDER_ONLY_INDEX ? 4 : (order == ReduceOrder::ORDER_ONLY_VALUE ? 1 : 2) * elementBytes;
 }
@@ -127,23 +147,29 @@ void RunReduce(const VectorCall& call, const Reduction& reduction, SourceLine at
     if (call.a.type == ElementType::Half) {
         Flag(CheckedRule::HalfReduce, "calls {} on half\nthe chip reduces float faster, so Cast first", call.name);
     }
-    const size_t groups =
-
-        reduction.scope == ReduceScope::Pair ? coverage.lanes / 2 : (reduction.scope == ReduceScope::Block ? 8 : 1);
-    std::vector<Reduced> results = ReduceGroups(call, coverage, reduction.type, groups);
-    if (reduction.scope == ReduceScope::All) {
-        results = {CombineRepeats(call, coverage.lanes, std::move(results), reduction.type)};
-    }
-
+    const size_t groups = GroupsOfRepeat(reduction.scope, coverage);
     const size_t each = ResultBytes(reduction.order, SizeOf(call.dst.type));
     const auto offsetOf = [&](size_t result) {
         return (result / groups * static_cast<size_t>(call.dst.repeatStride) * groups + result % groups) * each;
     };
-    size_t bytes = 0;
-    for (size_t result = 0; result < results.size(); ++result) {
-        bytes = results[result].any ? std::max(bytes, offsetOf(result) + each) : bytes;
+    const LaneMasks written{UsedGroups(coverage.mask, coverage.lanes, groups),
+                            UsedGroups(coverage.lastMask, coverage.lanes, groups)};
+    std::array operands{DescribeLanes(call, call.a, coverage, Access::Read),
+                        DescribeBytes(call, call.dst.span, each, Access::Write)};
+    operands[0].flow = Flow::Consumed;
+    if (reduction.scope != ReduceScope::All) {
+        operands[1].runBytes = groups * each;
+        operands[1].axes[1] = {coverage.repeats, offsetOf(groups)};
+        operands[1].lanes = &written;
+        operands[1].elementBits = static_cast<uint32_t>(8 * each);
     }
-    std::byte* target = PlaceBytes(call, call.dst.span, bytes, Access::Write);
+    const Issued issued(VectorInstruction(call, operands, at));
+    std::vector<Reduced> results =
+        ReduceGroups(call, coverage, Place(call.a, coverage, issued.Operand(0)), reduction.type, groups);
+    if (reduction.scope == ReduceScope::All) {
+        results = {CombineRepeats(call, coverage.lanes, std::move(results), reduction.type)};
+    }
+    std::byte* target = issued.Operand(1);
     for (size_t result = 0; result < results.size(); ++result) {
         if (results[result].any) {
             StoreResult(results[result], reduction.order, call.dst.type, target + offsetOf(result));

@@ -3,21 +3,23 @@
 
 #include "cubegroup/sync/sync.h"
 
-/// Barriers within the core: of every pipeline, of one, or after the vector unit's or a copy's work.
+/// The first and the last wait for every pipe.
 inline void asc_sync(cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::OrderPipe(at);
+    pipe_barrier(PIPE_ALL, at);
 }
-inline void asc_sync_pipe(pipe_t /*pipe*/, cubegroup::detail::CallSite at = {}) {
-    asc_sync(at);
+inline void asc_sync_pipe(pipe_t pipe, cubegroup::detail::CallSite at = {}) {
+    pipe_barrier(pipe, at);
 }
 inline void asc_sync_vec(cubegroup::detail::CallSite at = {}) {
-    asc_sync(at);
+    pipe_barrier(PIPE_ALL, at);
 }
+
+/// Puts the earlier copies in or out before the later work of every pipe but the scalar one.
 inline void asc_sync_mte2(int /*id*/ = 0, cubegroup::detail::CallSite at = {}) {
-    asc_sync(at);
+    cubegroup::detail::FinishCopies(PIPE_MTE2, at);
 }
 inline void asc_sync_mte3(int /*id*/ = 0, cubegroup::detail::CallSite at = {}) {
-    asc_sync(at);
+    cubegroup::detail::FinishCopies(PIPE_MTE3, at);
 }
 
 /// A flag from `pipe` to `tpipe`.
@@ -28,12 +30,12 @@ inline void asc_sync_wait(pipe_t pipe, pipe_t tpipe, int32_t id, cubegroup::deta
     wait_flag(pipe, tpipe, id, at);
 }
 
-#define CUBEGROUP_C_FLAG(scope, mode)                                                                         \
-    inline void asc_sync_##scope##_arrive(pipe_t /*pipe*/, int64_t id, cubegroup::detail::CallSite at = {}) { \
-        cubegroup::detail::SetCrossCoreFlag(mode, static_cast<uint16_t>(id), at);                             \
-    }                                                                                                         \
-    inline void asc_sync_##scope##_wait(pipe_t /*pipe*/, int64_t id, cubegroup::detail::CallSite at = {}) {   \
-        cubegroup::detail::WaitCrossCoreFlag(mode, static_cast<uint16_t>(id), at);                            \
+#define CUBEGROUP_C_FLAG(scope, mode)                                                                       \
+    inline void asc_sync_##scope##_arrive(pipe_t pipe, int64_t id, cubegroup::detail::CallSite at = {}) {   \
+        cubegroup::detail::SetCrossCoreFlag(mode, pipe, static_cast<uint16_t>(id), at);                     \
+    }                                                                                                       \
+    inline void asc_sync_##scope##_wait(pipe_t /*pipe*/, int64_t id, cubegroup::detail::CallSite at = {}) { \
+        cubegroup::detail::WaitCrossCoreFlag(mode, static_cast<uint16_t>(id), at);                          \
     }
 
 /// `asc_sync_inter_arrive(pipe, id)` and `_wait` are cross-core flags of mode 0, `subblock` of 1, and `block` of 2.

@@ -13,6 +13,15 @@ namespace cubegroup::detail {
 /// `out-of-bounds`, at the caller's line, unless `bytes` from `offset` lie in a local buffer of `bufferBytes`.
 void CheckLocalElement(int64_t offset, size_t bytes, uint32_t bufferBytes);
 
+/// Says that the next scalar access at `address` is one which the vendor's compiler synchronises.
+void NoteAutoSyncedElement(const volatile void* address);
+
+[[gnu::always_inline]] inline void NoteTensorElement([[maybe_unused]] const volatile void* address) {
+#if defined(CUBEGROUP_CHECKED) && CUBEGROUP_AUTO_SYNC
+    NoteAutoSyncedElement(address);
+#endif
+}
+
 /// `copy-limit`.
 void FlagTruncatedField(int64_t value, SourceLine at);
 

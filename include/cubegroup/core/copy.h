@@ -48,7 +48,8 @@ struct DataCopyExtParams {
     uint32_t rsv = 0;
 };
 
-/// Elements to put before and after each row, at most 32 bytes on a side. Without `isPad` their value is unspecified.
+/// Elements to put before and after each row, at most 32 bytes on a side. Without `isPad` their value is the last that
+/// was set. With none on either side, the rest of a row's last block is the row's first element.
 template <class T>
 struct DataCopyPadExtParams {
     constexpr DataCopyPadExtParams() = default;
@@ -134,17 +135,29 @@ struct CopyPadding {
 };
 
 /// Rounds `rows.rowBytes` down to whole blocks.
-void CopyBlocks(const TensorRef& target, const TensorRef& source, const CopyRows& rows, SourceLine at);
-void CopyPadded(const TensorRef& target, const TensorRef& source, const AscendC::DataCopyExtParams& rows,
+void CopyBlocks(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
+                SourceLine at);
+/// A gap in UB begins where the row's last block ends.
+void CopyPadded(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
                 const CopyPadding& padding, SourceLine at);
 void CopyToNz(const TensorRef& target, const TensorRef& source, const AscendC::Nd2NzParams& params, size_t elementBytes,
               SourceLine at);
 void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC::Nz2NdParamsFull& params,
                 size_t elementBytes, SourceLine at);
-void FillGm(const void* target, uint64_t count, size_t elementBytes, uint64_t value, SourceLine at);
+void FillGm(const TensorRef& target, uint64_t count, size_t elementBytes, uint64_t value, SourceLine at);
 void SetCopyAtomic(AtomicOp op, ElementType type, SourceLine at);
 void SetCopyAtomicType(ElementType type, SourceLine at);
 void SetCopyPadValue(uint64_t value, SourceLine at);
+
+/// DataCopyPad's rows, from a DataCopyParams or a DataCopyExtParams.
+template <class Params>
+constexpr CopyRows PaddedRowsIn(const Params& params) {
+    return {params.blockCount, params.blockLen, params.srcStride, params.dstStride * uint64_t{kBlockBytes}};
+}
+template <class Params>
+constexpr CopyRows PaddedRowsOut(const Params& params) {
+    return {params.blockCount, params.blockLen, params.srcStride * uint64_t{kBlockBytes}, params.dstStride};
+}
 
 template <class T>
 uint64_t BitsOf(T value) {
@@ -161,14 +174,14 @@ namespace AscendC {
 #define CUBEGROUP_DATA_COPY(Target, Source)                                                                           \
     template <class T>                                                                                                \
     void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, cubegroup::detail::CallSite at = {}) {  \
-        cubegroup::detail::CopyBlocks(dst, src, {1, count * uint64_t{sizeof(T)}}, at);                                \
+        cubegroup::detail::CopyBlocks("DataCopy", dst, src, {1, count * uint64_t{sizeof(T)}}, at);                    \
     }                                                                                                                 \
     template <class T>                                                                                                \
     void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                           \
                   cubegroup::detail::CallSite at = {}) {                                                              \
         constexpr uint64_t kBlock = cubegroup::detail::kBlockBytes;                                                   \
         cubegroup::detail::CopyBlocks(                                                                                \
-            dst, src,                                                                                                 \
+            "DataCopy", dst, src,                                                                                     \
             {params.blockCount, params.blockLen * kBlock, params.srcStride * kBlock, params.dstStride * kBlock}, at); \
     }
 
@@ -198,13 +211,13 @@ template <class T>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
                  const DataCopyPadExtParams<std::type_identity_t<T>>& pad, cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::CopyPadded(
-        dst, src, params,
+        "DataCopyPad", dst, src, cubegroup::detail::PaddedRowsIn(params),
         {sizeof(T), pad.leftPadding, pad.rightPadding, pad.isPad, cubegroup::detail::BitsOf(pad.paddingValue)}, at);
 }
 template <class T>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
                  const DataCopyPadParams& pad, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0},
+    cubegroup::detail::CopyPadded("DataCopyPad", dst, src, cubegroup::detail::PaddedRowsIn(params),
                                   {sizeof(T), pad.leftPadding, pad.rightPadding, pad.isPad, pad.paddingValue}, at);
 }
 
@@ -212,13 +225,12 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
 template <class T>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
                  cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CopyPadded(dst, src, params, {}, at);
+    cubegroup::detail::CopyPadded("DataCopyPad", dst, src, cubegroup::detail::PaddedRowsOut(params), {sizeof(T)}, at);
 }
 template <class T>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
                  cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CopyPadded(dst, src, {params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0},
-                                  {}, at);
+    cubegroup::detail::CopyPadded("DataCopyPad", dst, src, cubegroup::detail::PaddedRowsOut(params), {sizeof(T)}, at);
 }
 
 /// What DataCopyPad pads with when `isPad` is false.
@@ -257,7 +269,7 @@ inline void DisableDmaAtomic(cubegroup::detail::CallSite at = {}) {
 template <class T>
 void Fill(const GlobalTensor<T>& gm, uint64_t size, std::type_identity_t<T> value,
           cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::FillGm(gm.GetPhyAddr(), size, sizeof(T), cubegroup::detail::BitsOf(value), at);
+    cubegroup::detail::FillGm(gm, size, sizeof(T), cubegroup::detail::BitsOf(value), at);
 }
 template <class T>
 void InitGlobalMemory(const GlobalTensor<T>& gm, uint64_t size, std::type_identity_t<T> value,

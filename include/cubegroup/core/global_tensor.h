@@ -5,6 +5,7 @@
 
 #include "cubegroup/base/half.h"
 #include "cubegroup/base/qualifiers.h"
+#include "cubegroup/core/checked_calls.h"
 
 namespace cubegroup::detail {
 
@@ -37,21 +38,23 @@ class GlobalTensor {
 public:
     using PrimType = T;
 
-    /// Points the tensor at `buffer`. The size is only what GetSize returns: bounds are the allocation's.
+    /// Points the tensor at `buffer`. A checked build warns of a copy that goes past `bufferSize` elements.
     void SetGlobalBuffer(__gm__ T* buffer, uint64_t bufferSize = 0) {
         data_ = buffer;
         size_ = bufferSize;
+        statedEnd_ = bufferSize == 0 ? 0 : reinterpret_cast<uintptr_t>(GetPhyAddr(bufferSize));
     }
 
-    /// The view that starts `offset` elements further on.
+    /// The view that starts `offset` elements further on. As on the chip, its GetSize is this one's.
     GlobalTensor operator[](uint64_t offset) const {
-        GlobalTensor view;
-        view.SetGlobalBuffer(GetPhyAddr(offset), size_ > offset ? size_ - offset : 0);
+        GlobalTensor view = *this;
+        view.data_ = GetPhyAddr(offset);
         return view;
     }
 
     /// A scalar read, through the data cache.
     [[gnu::always_inline]] std::remove_cv_t<T> GetValue(uint64_t offset) const {
+        cubegroup::detail::NoteTensorElement(data_ + offset);
         if constexpr (std::is_arithmetic_v<T>) {
             // It may be a poll, which must stay in its loop, and come before the reads that it guards.
             const std::remove_cv_t<T> value = static_cast<const volatile T*>(data_)[offset];
@@ -64,13 +67,16 @@ public:
 
     /// A scalar write, through the data cache.
     [[gnu::always_inline]] void SetValue(uint64_t offset, T value) const {
-        cubegroup::detail::FenceOnWeakHost<__ATOMIC_RELEASE>();  // It may be a flag, which must come after what it
-                                                                 // announces.
+        // It may be a flag, which must come after what it announces.
+        cubegroup::detail::FenceOnWeakHost<__ATOMIC_RELEASE>();
         data_[offset] = value;
     }
 
     /// The element itself.
-    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const { return data_[offset]; }
+    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const {
+        cubegroup::detail::NoteTensorElement(data_ + offset);
+        return data_[offset];
+    }
 
     /// The address of an element.
     __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
@@ -81,11 +87,15 @@ public:
     /// The number of elements given to SetGlobalBuffer.
     uint64_t GetSize() const { return size_; }
 
+    /// For cubegroup's own use.
+    uintptr_t StatedEnd() const { return statedEnd_; }
+
     /// The same bytes as elements of another type.
     template <class U>
     GlobalTensor<U> ReinterpretCast() const {
         GlobalTensor<U> view;
         view.SetGlobalBuffer(reinterpret_cast<U*>(data_), size_ * sizeof(T) / sizeof(U));
+        view.statedEnd_ = statedEnd_;
         return view;
     }
 
@@ -94,8 +104,12 @@ public:
     void SetL2CacheHint(CacheMode /*mode*/) {}
 
 private:
+    template <class U>
+    friend class GlobalTensor;
+
     T* data_ = nullptr;
     uint64_t size_ = 0;
+    uintptr_t statedEnd_ = 0;
 };
 
 }  // namespace AscendC

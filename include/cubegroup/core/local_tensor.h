@@ -112,6 +112,7 @@ private:
         cubegroup::detail::CheckLocalElement(span_.offset + static_cast<int64_t>(index * sizeof(T)), sizeof(T),
                                              span_.bufferBytes);
 #endif
+        cubegroup::detail::NoteTensorElement(Elements() + index);
         return Elements()[index];
     }
 

@@ -1,7 +1,4 @@
 // Dividing a core's local stores: TPipe hands out buffers, in order, to queues (TQue) and to plain buffers (TBuf).
-//
-// On the chip a TQue also synchronises the core's pipelines. Here every call finishes before it returns, so a queue
-// only tracks which of its buffers are free, taken and enqueued.
 #pragma once
 
 #include <array>
@@ -11,122 +8,16 @@
 #include "cubegroup/base/chip.h"
 #include "cubegroup/core/events.h"
 #include "cubegroup/core/local_tensor.h"
+#include "cubegroup/core/tensor_queue.h"
 
 namespace cubegroup::detail {
-
-inline constexpr int kMaxPipeBuffers = 64;
-
-/// The part of TQue that does not depend on its template arguments.
-class TensorQueue {
-public:
-    void Bind(const LocalSpan& first, uint8_t count);
-    LocalSpan Take(SourceLine at);
-    void Release(const LocalSpan& span, SourceLine at);
-    void Push(const LocalSpan& span, int depth, SourceLine at);
-    LocalSpan Pop(SourceLine at);
-
-    int Queued() const { return queued_; }
-    bool HasFree() const;
-
-private:
-    uint64_t TakenBit(const LocalSpan& span, const char* call) const;
-
-    LocalSpan first_;
-    uint64_t taken_ = 0;
-    uint8_t count_ = 0;
-    uint8_t nextToTake_ = 0;
-    uint8_t head_ = 0;
-    uint8_t queued_ = 0;
-    std::array<uint8_t, kMaxPipeBuffers> order_{};
-};
 
 /// `bytes` at `offset` of a TBuf. Faults unless they lie inside it.
 LocalSpan SliceBuffer(const LocalSpan& whole, uint64_t offset, uint64_t bytes, SourceLine at);
 
-template <class T>
-AscendC::LocalTensor<T> WholeBuffer(const LocalSpan& span) {
-    return {span, static_cast<uint32_t>(span.bufferBytes / sizeof(T))};
-}
-
-/// The position whose store holds the buffers of a queue from `source` to `destination`.
-constexpr AscendC::TPosition BufferPosition(AscendC::TPosition source, AscendC::TPosition destination) {
-    return destination == AscendC::TPosition::GM ? source : destination;
-}
-
 }  // namespace cubegroup::detail
 
 namespace AscendC {
-
-/// A queue of buffers that carry data from `src` to `dst`. At most `depth` may be enqueued at once.
-template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
-class TQueBind {
-public:
-    /// Takes a free buffer.
-    template <class T>
-    LocalTensor<T> AllocTensor(cubegroup::detail::CallSite at = {}) {
-        return cubegroup::detail::WholeBuffer<T>(queue_.Take(at));
-    }
-    template <class T>
-    void AllocTensor(LocalTensor<T>& tensor, cubegroup::detail::CallSite at = {}) {
-        tensor = AllocTensor<T>(at);
-    }
-
-    /// Appends a taken buffer.
-    template <class T>
-    bool EnQue(const LocalTensor<T>& tensor, cubegroup::detail::CallSite at = {}) {
-        queue_.Push(tensor.Span(), kCapacity, at);
-        return true;
-    }
-    template <TPosition srcUserPos, TPosition dstUserPos, class T>
-    bool EnQue(const LocalTensor<T>& tensor, cubegroup::detail::CallSite at = {}) {
-        return EnQue(tensor, at);
-    }
-
-    /// Removes the oldest enqueued buffer.
-    template <class T>
-    LocalTensor<T> DeQue(cubegroup::detail::CallSite at = {}) {
-        return cubegroup::detail::WholeBuffer<T>(queue_.Pop(at));
-    }
-    template <class T>
-    void DeQue(LocalTensor<T>& tensor, cubegroup::detail::CallSite at = {}) {
-        tensor = DeQue<T>(at);
-    }
-    template <TPosition srcUserPos, TPosition dstUserPos, class T>
-    LocalTensor<T> DeQue(cubegroup::detail::CallSite at = {}) {
-        return DeQue<T>(at);
-    }
-
-    /// Gives a taken buffer back.
-    template <class T>
-    void FreeTensor(const LocalTensor<T>& tensor, cubegroup::detail::CallSite at = {}) {
-        queue_.Release(tensor.Span(), at);
-    }
-
-    /// The queue's state.
-    bool VacantInQue() const { return queue_.Queued() < kCapacity; }
-    bool HasTensorInQue() const { return queue_.Queued() > 0; }
-    int32_t GetTensorCountInQue() const { return queue_.Queued(); }
-    bool HasIdleBuffer() const { return queue_.HasFree(); }
-
-    /// Releases the chip's pipeline events; a queue here holds none.
-    void FreeAllEvent() {}
-
-private:
-    friend class TPipe;
-
-    /// A depth of 0 selects the in-place calls, which have no limit of their own.
-    static constexpr int kCapacity = depth > 0 ? depth : cubegroup::detail::kMaxPipeBuffers;
-
-    cubegroup::detail::TensorQueue queue_;
-};
-
-/// A queue of buffers at `pos`.
-template <TPosition pos, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<TPosition::GM, pos, depth, mask> {};
-
-/// A queue of L1 buffers that feed a matmul.
-template <TPosition pos, int32_t depth = 1, auto mask = 0>
-using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;
 
 /// One buffer, for temporary values.
 template <TPosition pos = TPosition::LCM>
@@ -150,6 +41,24 @@ public:
         return {cubegroup::detail::SliceBuffer(span_, bufOffset, uint64_t{size} * sizeof(T), at), size};
     }
 
+    /// Another name for Get.
+    template <class T>
+    LocalTensor<T> AllocTensor(cubegroup::detail::CallSite at = {}) const {
+        return Get<T>(at);
+    }
+
+    /// A TBuf has no flags, so on the chip too these order nothing.
+    template <class T>
+    bool EnQue(const LocalTensor<T>& /*tensor*/) const {
+        return true;
+    }
+    template <class T>
+    LocalTensor<T> DeQue(cubegroup::detail::CallSite at = {}) const {
+        return Get<T>(at);
+    }
+    template <class T>
+    void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+
 private:
     friend class TPipe;
 
@@ -159,7 +68,7 @@ private:
 /// The owner of a core's local stores and pipeline events.
 class TPipe {
 public:
-    TPipe();
+    TPipe(cubegroup::detail::CallSite at = {}) { Init(at); }
     ~TPipe();
     TPipe(const TPipe&) = delete;
     TPipe& operator=(const TPipe&) = delete;
@@ -168,7 +77,8 @@ public:
     template <TPosition src, TPosition dst, int32_t depth, auto mask>
     bool InitBuffer(TQueBind<src, dst, depth, mask>& que, uint8_t num, uint32_t len,
                     cubegroup::detail::CallSite at = {}) {
-        que.queue_.Bind(Reserve(cubegroup::detail::BufferPosition(src, dst), num, len, at), num);
+        constexpr cubegroup::detail::QueueEnds kEnds{src, dst};
+        que.queue_.Bind(Reserve(kEnds.BufferPosition(), num, len, at), num, kEnds, depth, at);
         return true;
     }
 
@@ -179,14 +89,15 @@ public:
         return true;
     }
 
-    /// Takes every buffer and event back.
-    void Reset();
+    /// Takes every buffer and event id back, restores the mask, and turns the atomic mode off. It is no barrier.
+    void Reset(cubegroup::detail::CallSite at = {});
 
     /// Resets the pipe and makes it the one that GetTPipePtr returns.
-    void Init();
+    void Init(cubegroup::detail::CallSite at = {});
 
-    /// Resets the pipe, so that another may be made.
-    void Destroy();
+    /// Takes every buffer and event id back, so that another TPipe may be made. The first also waits for every pipe.
+    void Destroy(cubegroup::detail::CallSite at = {});
+    void DestroyWithoutPipeAll(cubegroup::detail::CallSite at = {});
 
     /// A free event id, which stays free.
     TEventID FetchEventID(HardEvent event, cubegroup::detail::CallSite at = {});
@@ -198,13 +109,11 @@ public:
     /// A free event id, which is taken until ReleaseEventID.
     template <HardEvent event>
     TEventID AllocEventID(cubegroup::detail::CallSite at = {}) {
-        const TEventID id = FetchEventID(event, at);
-        eventsTaken_[static_cast<size_t>(event)] |= static_cast<uint8_t>(1U << id);
-        return id;
+        return AllocEventID(event, at);
     }
     template <HardEvent event>
-    void ReleaseEventID(TEventID id) {
-        eventsTaken_[static_cast<size_t>(event)] &= static_cast<uint8_t>(~(1U << (id & 7)));
+    void ReleaseEventID(TEventID id, cubegroup::detail::CallSite at = {}) {
+        ReleaseEventID(event, id, at);
     }
 
 private:
@@ -212,9 +121,14 @@ private:
     cubegroup::detail::LocalSpan Reserve(TPosition position, uint8_t count, uint32_t bytes,
                                          cubegroup::detail::SourceLine at);
 
-    std::array<uint32_t, static_cast<size_t>(Hardware::MAX)> used_{};
-    std::array<uint8_t, static_cast<size_t>(HardEvent::MAX)> eventsTaken_{};
+    static TEventID AllocEventID(HardEvent event, cubegroup::detail::SourceLine at);
+    static void ReleaseEventID(HardEvent event, TEventID id, cubegroup::detail::SourceLine at);
+    void Release(const char* call, cubegroup::detail::SourceLine at);
+    void End(bool drains, cubegroup::detail::SourceLine at);
+
+    std::array<uint32_t, static_cast<size_t>(Hardware::MAX)> used_{};  ///< The bytes of each store.
     int buffers_ = 0;
+    cubegroup::detail::SourceLine madeAt_;
 };
 
 /// Hands out consecutive tensors of one store, without a TPipe.
@@ -223,7 +137,7 @@ class LocalMemAllocator {
     static_assert(hard != Hardware::GM && hard != Hardware::MAX, "LocalMemAllocator needs a local store");
 
     static constexpr std::array kPositions{TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                           TPosition::B2, TPosition::CO1,     TPosition::C2};
+                                           TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
     static constexpr TPosition kPosition = kPositions[static_cast<size_t>(hard)];
 
 public:

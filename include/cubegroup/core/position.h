@@ -22,11 +22,12 @@ enum class TPosition : int32_t {
     SPM,
     SHM = SPM,
     TSCM,
+    C2PIPE2GM,
     MAX,
 };
 using QuePosition = TPosition;
 
 /// A physical store.
-enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, MAX };
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 }  // namespace AscendC

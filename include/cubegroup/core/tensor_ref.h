@@ -10,13 +10,29 @@ struct TensorRef {
     TensorRef() = default;
 
     template <class T>
-    TensorRef(const AscendC::GlobalTensor<T>& tensor) : gm(tensor.GetPhyAddr()), given(true) {}
+    TensorRef(const AscendC::GlobalTensor<T>& tensor)
+        : gm(tensor.GetPhyAddr()), statedEnd(tensor.StatedEnd()), given(true) {}
 
     template <class T>
-    TensorRef(const AscendC::LocalTensor<T>& tensor) : local(tensor.Span()), isLocal(true), given(true) {}
+    TensorRef(const AscendC::LocalTensor<T>& tensor)
+        : local(tensor.Span()),
+          statedEnd(reinterpret_cast<uintptr_t>(local.buffer) + static_cast<uintptr_t>(local.offset) +
+                    tensor.GetLength()),
+          isLocal(true),
+          given(true) {}
+
+    /// These two state no size.
+    TensorRef(const LocalSpan& span) : local(span), isLocal(true), given(true) {}
+    static TensorRef InGm(const void* address) {
+        TensorRef tensor;
+        tensor.gm = address;
+        tensor.given = true;
+        return tensor;
+    }
 
     const void* gm = nullptr;
     LocalSpan local;
+    uintptr_t statedEnd = 0;  ///< Of the size that the kernel gave the tensor; 0 if it gave none.
     bool isLocal = false;
     bool given = false;
 };

@@ -22,7 +22,9 @@ struct UbPointer {
 /// Faults with `invalid-operand` if the pointer is null or in GM. `role` names the argument of `call`.
 LocalSpan SpanOfPointer(const void* address, size_t arrayBytes, const char* call, const char* role, SourceLine at);
 
-/// Faults with `invalid-operand` unless `count` is a positive multiple of `unit`. Returns it.
+void* PlaceUbArray(const void* declaration, size_t bytes, SourceLine at);
+
+/// Faults with `invalid-operand` unless `count` is a multiple of `unit`, and not negative. Returns it.
 uint32_t CheckedCount(uint32_t count, uint32_t unit, const char* call, SourceLine at);
 
 }  // namespace cubegroup::detail

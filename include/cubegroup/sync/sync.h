@@ -9,12 +9,15 @@
 
 namespace cubegroup::detail {
 
-/// `change` is 1 to set and -1 to wait.
-void ChangePipeFlag(pipe_t source, pipe_t destination, int32_t id, int change, SourceLine at);
-void ChangePipeFlag(AscendC::HardEvent event, int32_t id, int change, SourceLine at);
-void OrderPipe(SourceLine at);
+enum class FlagCall : uint8_t { Set, Wait };
 
-void SetCrossCoreFlag(int mode, int id, SourceLine at);
+void UsePipeFlag(FlagCall call, pipe_t source, pipe_t destination, int32_t id, SourceLine at);
+void UsePipeFlag(FlagCall call, AscendC::HardEvent event, int32_t id, SourceLine at);
+void BarPipe(pipe_t pipe, SourceLine at);
+/// Puts the earlier work of MTE2 or MTE3 before the later work of every pipe but S.
+void FinishCopies(pipe_t pipe, SourceLine at);
+
+void SetCrossCoreFlag(int mode, pipe_t pipe, int id, SourceLine at);
 void WaitCrossCoreFlag(int mode, int id, SourceLine at);
 
 void SyncAllCores(bool aivOnly, SourceLine at);
@@ -28,30 +31,31 @@ int64_t BlockSignalSlot(bool aivOnly, int block, int event);
 
 namespace AscendC {
 
-/// A flag between two pipelines of this core. Every call here finishes before it returns, so they are only counted.
+/// A flag between two pipelines of this core. Calls here run in program order, so only a checked build finds one
+/// missing.
 template <HardEvent event>
 void SetFlag(int32_t eventID, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::ChangePipeFlag(event, eventID, 1, at);
+    cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Set, event, eventID, at);
 }
 template <HardEvent event>
 void WaitFlag(int32_t eventID, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::ChangePipeFlag(event, eventID, -1, at);
+    cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Wait, event, eventID, at);
 }
 
 /// Finishes a pipeline's earlier work before its later work. It does not clean the data cache.
 template <pipe_t pipe>
 void PipeBarrier(cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::OrderPipe(at);
+    cubegroup::detail::BarPipe(pipe, at);
 }
 
 /// SetFlag and WaitFlag by their pipelines.
 template <pipe_t src, pipe_t dst>
 struct TQueSync {
     void SetFlag(TEventID id, cubegroup::detail::CallSite at = {}) {
-        cubegroup::detail::ChangePipeFlag(src, dst, id, 1, at);
+        cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Set, src, dst, id, at);
     }
     void WaitFlag(TEventID id, cubegroup::detail::CallSite at = {}) {
-        cubegroup::detail::ChangePipeFlag(src, dst, id, -1, at);
+        cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Wait, src, dst, id, at);
     }
 };
 
@@ -63,7 +67,7 @@ void CrossCoreSetFlag(uint16_t flagId, cubegroup::detail::CallSite at = {}) {
                   "the mode is 0, 1 or 2, or on arch 3510 also 4");
     static_assert(pipe != PIPE_ALL && (pipe != PIPE_S || __NPU_ARCH__ == 3510),
                   "CrossCoreSetFlag takes the pipeline whose work it follows, not PIPE_S or PIPE_ALL");
-    cubegroup::detail::SetCrossCoreFlag(modeId, flagId, at);
+    cubegroup::detail::SetCrossCoreFlag(modeId, pipe, flagId, at);
 }
 
 /// Blocks until every sender has set the flag, and takes that set.
@@ -106,13 +110,13 @@ void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>
 
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
 /// The compiler's own spellings of PipeBarrier, SetFlag and WaitFlag.
-inline void pipe_barrier(pipe_t /*pipe*/, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::OrderPipe(at);
+inline void pipe_barrier(pipe_t pipe, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::BarPipe(pipe, at);
 }
 inline void set_flag(pipe_t source, pipe_t destination, int32_t id, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::ChangePipeFlag(source, destination, id, 1, at);
+    cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Set, source, destination, id, at);
 }
 inline void wait_flag(pipe_t source, pipe_t destination, int32_t id, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::ChangePipeFlag(source, destination, id, -1, at);
+    cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Wait, source, destination, id, at);
 }
 // NOLINTEND(readability-identifier-naming)

@@ -5,8 +5,8 @@
 namespace {
 
 [[gnu::always_inline]] inline void Hook(const void* address, size_t bytes, bool stores) {
-    using cubegroup::detail::gCachedRange;
-    if (reinterpret_cast<uintptr_t>(address) - gCachedRange.start < gCachedRange.bytes) [[unlikely]] {
+    if (cubegroup::detail::gWatchedGm.Contains(address) || cubegroup::detail::gWatchedLocal.Contains(address))
+        [[unlikely]] {
         cubegroup::detail::BeforeScalarAccess(address, bytes, stores);
     }
 }

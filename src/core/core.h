@@ -3,11 +3,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
+#include "base/chip_description.h"
 #include "base/slot.h"
-#include "cubegroup/base/chip.h"
+#include "core/event_ids.h"
+#include "core/local_memory.h"
+#include "core/observer.h"
+#include "core/pipe_flags.h"
 #include "cubegroup/base/element_type.h"
+
+namespace AscendC {
+class TPipe;
+}
 
 namespace cubegroup::detail {
 
@@ -47,31 +57,65 @@ struct CoreRegisters {
     ElementType atomicType = ElementType::Float;
     std::optional<uint64_t> padValue{};
     uint8_t* systemWorkspace = nullptr;
+
+    /// What InitSocState and a new TPipe do. The rest stays.
+    void RestoreMaskAndAtomics() {
+        maskLow = maskHigh = UINT64_MAX;
+        maskCounts = false;
+        atomic = AtomicOp::None;
+    }
 };
 
-struct CurrentCore {
+/// It needs no Device: given its memory and a CoreRecord, it runs instructions in any process.
+struct Core {
     CoreId id;
     int slot = 0;
-    Arch arch = Arch::Ascend910B;
     uint32_t launch = 0;  ///< Counts the Device's launches, from 1.
+    const ChipDescription* chip = nullptr;
     LaunchShape shape;
     int subBlock = 0;
     int deviceCores = 0;  ///< The Device's AICs or its AIVs, whichever are more.
-
-    uint8_t* deviceWorkspace = nullptr;
-    CoreRegisters registers;
+    bool checked = false;
 
     // What the current kernel has used.
     bool hasGroups = false;
     bool hasMatmulSessions = false;
     bool hasMatmulClients = false;  ///< Sessions in which AIVs ask their AIC.
+    bool servesGroup = false;       ///< An AIC, while what runs of the kernel is its callbacks.
+
+    std::vector<std::unique_ptr<Observer>> observers;
+    uint8_t* deviceWorkspace = nullptr;
+    CoreRegisters registers;
+    AscendC::TPipe* currentPipe = nullptr;
+    LocalMemory memory;
+    EventIds eventIds;
+    PipeFlags pipes;
 
     bool IsAic() const { return id.kind == CoreKind::Aic; }
+
+    /// Calls `tell(observer)` for each.
+    template <class Call>
+    [[gnu::always_inline]] void Tell(Call tell) {
+        if (!observers.empty()) [[unlikely]] {
+            for (const std::unique_ptr<Observer>& observer : observers) {
+                tell(*observer);
+            }
+        }
+    }
+
+    /// Sets the numbering that the kernel sees for one run of it, and forgets what the last run set up.
+    void BeginBlock(int block);
+    /// When the kernel has returned. Faults if a pipe would still be waiting.
+    void EndBlock();
 };
 
-extern CurrentCore gCore;
+extern Core gCore;
 
-/// Sets the numbering that the kernel sees for one run of it, and forgets what the last run set up.
-void BeginBlock(int block);
+inline void NoteRelease(SyncRound round) {
+    gCore.Tell([=](Observer& observer) { observer.Release(round); });
+}
+inline void NoteAcquire(SyncRound round) {
+    gCore.Tell([=](Observer& observer) { observer.Acquire(round); });
+}
 
 }  // namespace cubegroup::detail

@@ -1,6 +1,5 @@
-#include "core/current_core.h"
+#include "core/core.h"
 
-#include "core/local_stores.h"
 #include "cubegroup/core/identity.h"
 #include "report/core_record.h"
 
@@ -13,23 +12,32 @@ int64_t block_num = 0;
 namespace cubegroup {
 namespace detail {
 
-CurrentCore gCore;
+Core gCore;
 
-void BeginBlock(int block) {
-    g_coreType = gCore.IsAic() ? AscendC::AIC : AscendC::AIV;
+void Core::BeginBlock(int block) {
+    g_coreType = IsAic() ? AscendC::AIC : AscendC::AIV;
     block_idx = block;
-    block_num = gCore.shape.blocks;
-    gCore.subBlock = gCore.IsAic() ? 0 : gCore.id.index % gCore.shape.aivsPerBlock;
-    gCore.hasGroups = false;
-    gCore.registers = {};
-    gCore.hasMatmulSessions = false;
-    gCore.hasMatmulClients = false;
-    gCurrentPipe = nullptr;
+    block_num = shape.blocks;
+    subBlock = IsAic() ? 0 : id.index % shape.aivsPerBlock;
+    hasGroups = false;
+    hasMatmulSessions = false;
+    hasMatmulClients = false;
+    servesGroup = false;
+    registers = {};
+    currentPipe = nullptr;
+    memory.BeginBlock();
+    Tell([](Observer& observer) { observer.BeginBlock(); });
+}
+
+void Core::EndBlock() {
+    eventIds.Reset("the kernel's end", gRecord->at);
+    Tell([](Observer& observer) { observer.EndBlock(); });
+    pipes.EndBlock();
 }
 
 namespace {
 
-const CurrentCore& RunningCore() {
+Core& RunningCore() {
     if (gRecord == nullptr) {
         ThrowOutsideKernel({});
     }
@@ -52,8 +60,7 @@ int LaunchedAivs() {
 namespace AscendC {
 
 void InitSocState() {
-    cubegroup::detail::gCore.registers = {.systemWorkspace =
-                                              cubegroup::detail::RunningCore().registers.systemWorkspace};
+    cubegroup::detail::RunningCore().registers.RestoreMaskAndAtomics();
 }
 
 int64_t GetBlockIdx() {

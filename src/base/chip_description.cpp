@@ -1,0 +1,101 @@
+#include "base/chip_description.h"
+
+#include <algorithm>
+
+namespace cubegroup::detail {
+namespace {
+
+struct StoreFacts {
+    const char* name;
+    uint32_t alignment;
+};
+
+constexpr PerStore<StoreFacts> kStoreFacts{{{
+    {"GM", 1},
+    {"UB", 32},
+    {"L1", 32},
+    {"L0A", 512},
+    {"L0B", 512},
+    {"L0C", 64},
+    {"the BiasTable", 64},
+    {"the Fixpipe buffer", 128},
+}}};
+
+constexpr std::array kRoutesOf2201{
+    CopyRoute{Store::Gm, Store::Ub, CoreKind::Aiv, Pipe::Mte2},
+    CopyRoute{Store::Ub, Store::Gm, CoreKind::Aiv, Pipe::Mte3},
+    CopyRoute{Store::Ub, Store::Ub, CoreKind::Aiv, Pipe::V},
+    // An AIV fills its AIC's L1 by a request, which it posts on MTE3.
+    CopyRoute{Store::Ub, Store::L1, CoreKind::Aiv, Pipe::Mte3},
+    CopyRoute{Store::Gm, Store::L1, CoreKind::Aiv, Pipe::Mte3},
+    CopyRoute{Store::Gm, Store::L1, CoreKind::Aic, Pipe::Mte2},
+    CopyRoute{Store::L1, Store::Gm, CoreKind::Aic, Pipe::Mte3},
+    CopyRoute{Store::L1, Store::BiasTable, CoreKind::Aic, Pipe::Mte1},
+    CopyRoute{Store::L1, Store::FixpipeBuffer, CoreKind::Aic, Pipe::Fix},
+};
+
+constexpr std::array kRoutesOf3510{
+    CopyRoute{Store::Gm, Store::Ub, CoreKind::Aiv, Pipe::Mte2},
+    CopyRoute{Store::Ub, Store::Gm, CoreKind::Aiv, Pipe::Mte3},
+    CopyRoute{Store::Ub, Store::Ub, CoreKind::Aiv, Pipe::V},
+    CopyRoute{Store::Ub, Store::L1, CoreKind::Aiv, Pipe::Mte3},
+    CopyRoute{Store::Gm, Store::L1, CoreKind::Aiv, Pipe::Mte3},
+    CopyRoute{Store::Gm, Store::L1, CoreKind::Aic, Pipe::Mte2},
+    CopyRoute{Store::L1, Store::BiasTable, CoreKind::Aic, Pipe::Mte1},
+    CopyRoute{Store::L1, Store::FixpipeBuffer, CoreKind::Aic, Pipe::Fix},
+};
+
+constexpr PerStore<uint32_t> StoreCapacities(Arch arch, uint32_t fixpipeBuffer) {
+    const LocalCapacities local = CapacitiesOf(arch);
+    return {{{0, local.ub, local.l1, local.l0a, local.l0b, local.l0c, local.biasTable, fixpipeBuffer}}};
+}
+
+constexpr ChipDescription kAscend910B{.arch = Arch::Ascend910B,
+                                      .socName = "Ascend910B1",
+                                      .cores = {24, 48},
+                                      .capacities = StoreCapacities(Arch::Ascend910B, 2048),
+                                      .routes = kRoutesOf2201,
+                                      .rawCopiesCountBytes = false,
+                                      .computesInUb = true,
+                                      .hasEveryEvent = false};
+
+constexpr ChipDescription kAscend950{.arch = Arch::Ascend950,
+                                     .socName = "Ascend950PR_9579",
+                                     .cores = {28, 56},
+                                     .capacities = StoreCapacities(Arch::Ascend950, 4096),
+                                     .routes = kRoutesOf3510,
+                                     .rawCopiesCountBytes = true,
+                                     .computesInUb = false,
+                                     .hasEveryEvent = true};
+
+}  // namespace
+
+const char* NameOf(Pipe pipe) {
+    static constexpr PerPipe<const char*> kNames{{{"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX"}}};
+    return kNames[pipe];
+}
+
+const char* NameOf(Store store) {
+    return kStoreFacts[store].name;
+}
+
+uint32_t AlignmentOf(Store store) {
+    return kStoreFacts[store].alignment;
+}
+
+std::optional<CopyRoute> ChipDescription::FindRoute(Store from, Store to, CoreKind core) const {
+    const auto found = std::find_if(routes.begin(), routes.end(), [=](const CopyRoute& route) {
+        return route.from == from && route.to == to && route.core == core;
+    });
+    return found == routes.end() ? std::nullopt : std::optional(*found);
+}
+
+const ChipDescription& DescriptionOf(Arch arch) {
+    switch (arch) {
+        case Arch::Ascend910B: break;
+        case Arch::Ascend950: return kAscend950;
+    }
+    return kAscend910B;
+}
+
+}  // namespace cubegroup::detail

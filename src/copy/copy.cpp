@@ -1,0 +1,143 @@
+// Copies of rows: DataCopy, which moves whole blocks, and DataCopyPad, which moves any bytes.
+#include "cubegroup/core/copy.h"
+
+#include <algorithm>
+
+#include "copy/transfer.h"
+#include "core/core.h"
+#include "report/findings.h"
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr uint64_t kMostRows = 4095;
+constexpr uint64_t kLongestPaddedRow = (1 << 21) - 1;
+
+/// What goes around the rows of a padded copy.
+struct Filler {
+    std::optional<uint64_t> value{};  ///< Without one, each row's first element.
+    Flow flow = Flow::Opaque;
+};
+
+/// The chip has one register for the value, which `isPad` writes. With no padding on either side it ignores that.
+Filler ChooseFiller(const CopyPadding& padding) {
+    std::optional<uint64_t>& held = gCore.registers.padValue;
+    if (padding.hasValue) {
+        held = padding.value;
+    }
+    if (padding.left == 0 && padding.right == 0) {
+        return {};
+    }
+    return {held, held ? Flow::Opaque : Flow::Junk};
+}
+
+Footprint PaddingAt(const Footprint& data, uint64_t offset, uint64_t bytes, Flow flow) {
+    Footprint padding = data;
+    padding.offset = offset;
+    padding.runBytes = bytes;
+    padding.flow = flow;
+    return padding;
+}
+
+void CheckPaddedRows(const char* name, const CopyRows& rows, size_t elementBytes) {
+    CheckCopyField("block count", rows.rows, kMostRows);
+    CheckCopyField("length", rows.rowBytes, kLongestPaddedRow);
+    if (rows.rowBytes % elementBytes != 0) {
+        Flag(CheckedRule::NotOnChip,
+             "calls {} for rows of {} bytes, which are not whole elements of {} bytes\nblockLen counts bytes, and must "
+             "be a multiple of the element's size",
+             name, rows.rowBytes, elementBytes);
+    }
+}
+
+void CopyPaddedIn(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
+                  const CopyPadding& padding, SourceLine at) {
+    const size_t left = size_t{padding.left} * padding.elementBytes;
+    const size_t right = size_t{padding.right} * padding.elementBytes;
+    if (std::max(left, right) > kBlockBytes) {
+        Fault(rule::kInvalidOperand, "calls {} with {} bytes of padding on one side; the most is 32", name,
+              std::max(left, right));
+    }
+    const size_t dataEnd = left + rows.rowBytes;
+    const size_t padded = RoundUp(dataEnd + right, kBlockBytes);
+    const size_t pitch = padded + rows.targetGap;
+    const Filler filler = ChooseFiller(padding);
+    const Footprint data = CopyTarget(target, rows.rowBytes, {{{rows.rows, pitch}}}, left);
+    const std::array operands{CopySource(source, rows.rowBytes, {{{rows.rows, rows.rowBytes + rows.sourceGap}}}), data,
+                              PaddingAt(data, 0, left, filler.flow),
+                              PaddingAt(data, dataEnd, padded - dataEnd, filler.flow)};
+    const Issued issued(DescribeCopy(name, operands, at));
+    MoveStream(issued, operands);
+    std::byte* row = issued.Operand(1) - left;
+    for (size_t done = 0; done < rows.rows && padded > rows.rowBytes; ++done, row += pitch) {
+        uint64_t first = 0;
+        std::memcpy(&first, row + left, padding.elementBytes);
+        FillWithElement(row, left, filler.value.value_or(first), padding.elementBytes);
+        FillWithElement(row + dataEnd, padded - dataEnd, filler.value.value_or(first), padding.elementBytes);
+    }
+}
+
+}  // namespace
+
+void CopyBlocks(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
+                SourceLine at) {
+    const size_t bytes = rows.rowBytes / kBlockBytes * kBlockBytes;
+    const std::array operands{CopySource(source, bytes, {{{rows.rows, bytes + rows.sourceGap}}}),
+                              CopyTarget(target, bytes, {{{rows.rows, bytes + rows.targetGap}}})};
+    const Issued issued(DescribeCopy(name, operands, at));
+    if (!issued) {
+        return;
+    }
+    if (bytes > 0) {
+        CheckCopyField("block count", rows.rows, kMostRows);
+    }
+    if (bytes != rows.rowBytes) {
+        Flag(CheckedRule::Misaligned,
+             "calls DataCopy for {} bytes, which round down to {}\nit moves whole blocks of 32 bytes; use DataCopyPad",
+             rows.rowBytes, bytes);
+    }
+    MoveStream(issued, operands);
+}
+
+void CopyPadded(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
+                const CopyPadding& padding, SourceLine at) {
+    Enter(at);
+    const auto isInUb = [](const TensorRef& end) { return end.isLocal && StoreOf(end.local.position) == Store::Ub; };
+    if (((isInUb(target) || isInUb(source)) && !RunsOn(CoreKind::Aiv, name, at)) || rows.rows * rows.rowBytes == 0) {
+        return;
+    }
+    CheckPaddedRows(name, rows, padding.elementBytes);
+    if (target.isLocal) {
+        CopyPaddedIn(name, target, source, rows, padding, at);
+        return;
+    }
+    const size_t sourcePitch = RoundUp<size_t>(rows.rowBytes, kBlockBytes) + rows.sourceGap;
+    const std::array operands{CopySource(source, rows.rowBytes, {{{rows.rows, sourcePitch}}}),
+                              CopyTarget(target, rows.rowBytes, {{{rows.rows, rows.rowBytes + rows.targetGap}}})};
+    MoveStream(Issued(DescribeCopy(name, operands, at)), operands);
+}
+
+void SetCopyAtomic(AtomicOp op, ElementType type, SourceLine at) {
+    SetCopyAtomicType(type, at);
+    gCore.registers.atomic = op;
+}
+
+void SetCopyAtomicType(ElementType type, SourceLine at) {
+    using enum ElementType;
+    Enter(at);
+    gCore.registers.atomicType = type;
+    constexpr std::array kAtomicTypes{Int8, Int16, Int32, Half, Bfloat16, Float};
+    if (std::find(kAtomicTypes.begin(), kAtomicTypes.end(), type) == kAtomicTypes.end()) {
+        Flag(
+            CheckedRule::NotOnChip,
+            "sets an atomic mode for {}\nthe chip has it only for int8_t, int16_t, int32_t, half, bfloat16_t and float",
+            ToString(type));
+    }
+}
+
+void SetCopyPadValue(uint64_t value, SourceLine at) {
+    Enter(at);
+    gCore.registers.padValue = value;
+}
+
+}  // namespace cubegroup::detail

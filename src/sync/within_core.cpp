@@ -1,0 +1,85 @@
+// The flags and barriers that a kernel names itself.
+#include <algorithm>
+
+#include "core/core.h"
+#include "cubegroup/sync/sync.h"
+#include "report/findings.h"
+
+namespace cubegroup::detail {
+namespace {
+
+/// Of the pairs of pipes that one kind of core has, those that no flag joins on arch 2201.
+bool LacksEvent(Pipe from, Pipe to) {
+    constexpr std::array<std::pair<Pipe, Pipe>, 7> kAbsent{{{Pipe::Mte3, Pipe::Fix},
+                                                            {Pipe::S, Pipe::Fix},
+                                                            {Pipe::S, Pipe::M},
+                                                            {Pipe::S, Pipe::Mte1},
+                                                            {Pipe::Mte1, Pipe::S},
+                                                            {Pipe::M, Pipe::Mte3},
+                                                            {Pipe::Mte3, Pipe::M}}};
+    return std::find(kAbsent.begin(), kAbsent.end(), std::pair(from, to)) != kAbsent.end();
+}
+
+void UseFlag(FlagCall call, const PipeFlag& flag, SourceLine at) {
+    const bool isOwn = HasPipe(gCore.id.kind, flag.from) && HasPipe(gCore.id.kind, flag.to);
+    if (isOwn && (flag.id < 0 || flag.id >= PipeFlag::kKernelIds)) {
+        Fault(rule::kInvalidSync, "uses flag {} of {}_{}, but the ids are 0 to 7", flag.id, NameOf(flag.from),
+              NameOf(flag.to));
+    }
+    if (call == FlagCall::Set) {
+        IssueFlag("SetFlag", {Ordering::Kind::Set, flag, true}, at);
+    } else {
+        IssueFlag("WaitFlag", {Ordering::Kind::Wait, flag, true}, at);
+    }
+}
+
+}  // namespace
+
+void UsePipeFlag(FlagCall call, pipe_t source, pipe_t destination, int32_t id, SourceLine at) {
+    Enter(at);
+    if (source != PIPE_ALL && destination != PIPE_ALL) {
+        UseFlag(call, {PipeOf(source), PipeOf(destination), id}, at);
+        return;
+    }
+    Flag(CheckedRule::NotOnChip, "uses a flag of PIPE_ALL\na flag is between two pipes; use PipeBarrier<PIPE_ALL>");
+    IssueBarrierAll("SetFlag", at);
+}
+
+void UsePipeFlag(FlagCall call, AscendC::HardEvent event, int32_t id, SourceLine at) {
+    Enter(at);
+    const PipeFlag flag = FlagOf(event, id);
+    const bool joinsVectorAndFix = std::min(flag.from, flag.to) == Pipe::V && std::max(flag.from, flag.to) == Pipe::Fix;
+    if (gCore.checked && !gCore.chip->hasEveryEvent && (joinsVectorAndFix || LacksEvent(flag.from, flag.to))) {
+        Flag(CheckedRule::NotOnChip,
+             "uses HardEvent::{}_{}, which arch {} lacks\ngo through a pipe that has a flag with each",
+             NameOf(flag.from), NameOf(flag.to), static_cast<int>(gCore.chip->arch));
+    }
+    UseFlag(call, flag, at);
+}
+
+void BarPipe(pipe_t pipe, SourceLine at) {
+    Enter(at);
+    if (pipe == PIPE_ALL) {
+        IssueBarrierAll("PipeBarrier", at);
+    } else if (pipe == PIPE_S) {
+        Flag(CheckedRule::NotOnChip,
+             "makes a barrier on PIPE_S, which the chip does not allow\nscalar work is in order already; remove it");
+        IssueBarrier("PipeBarrier", Pipe::S, at);
+    } else if (HasPipe(gCore.id.kind, PipeOf(pipe))) {
+        IssueBarrier("PipeBarrier", PipeOf(pipe), at);
+    }
+}
+
+void FinishCopies(pipe_t pipe, SourceLine at) {
+    Enter(at);
+    const Pipe from = PipeOf(pipe);
+    const char* name = from == Pipe::Mte2 ? "asc_sync_mte2" : "asc_sync_mte3";
+    IssueBarrier(name, from, at);
+    for (const Pipe to : kPipes) {
+        if (to != from && to != Pipe::S && HasPipe(gCore.id.kind, to)) {
+            OrderPipes(name, from, to, at);
+        }
+    }
+}
+
+}  // namespace cubegroup::detail
