@@ -1,12 +1,14 @@
 // The C API's vector calls, over the loops of the C++ ones. docs/c-api.md lists them.
 //
 // Each has three forms: the first `count` elements; strided repeats under the mask register; and `_sync`, which is the
-// first form here, since every call has finished when it returns.
+// first form and then a barrier of every pipe.
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "cubegroup/core/ub_pointer.h"
+#include "cubegroup/sync/sync.h"
 #include "cubegroup/vector/mask.h"
 
 namespace cubegroup::detail {
@@ -14,7 +16,7 @@ namespace cubegroup::detail {
 /// One call of the C API.
 class RawVectorCall {
 public:
-    RawVectorCall(const char* name, VectorOp op, SourceLine at) : name_(name), op_(op), at_(at) {}
+    RawVectorCall(const char* name, VectorOp op, SourceLine at) : name_(name), op_(op), at_(WithoutAutoSync(at)) {}
 
     template <class T>
     VectorOperand Operand(UbPointer<T> pointer, int32_t blockStride = 1,
@@ -25,6 +27,9 @@ public:
 
     void First(uint32_t count, const VectorOperand& dst, const VectorOperand& a, const VectorOperand& b = {}) const {
         RunElementwise(op_, {name_, FirstElements(CheckedCount(count, 1, name_, at_)), dst, a, b}, at_);
+        if (std::string_view(name_).ends_with("_sync")) {
+            pipe_barrier(PIPE_ALL, CallSite({}, at_.file, at_.line, false));
+        }
     }
 
     void Repeat(uint8_t repeats, const VectorOperand& dst, const VectorOperand& a, const VectorOperand& b = {}) const {
