@@ -8,7 +8,7 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set_target_properties(${commands} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/${bin_to_lib}/cubegroup")
 set_target_properties(cubegroup PROPERTIES INSTALL_RPATH "$ORIGIN/cubegroup")
 
-install(TARGETS cubegroup cubegroup_checked ${commands} EXPORT cubegroupTargets)
+install(TARGETS cubegroup cubegroup_checked cubegroup_strict ${commands} EXPORT cubegroupTargets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 install(FILES README.md TYPE DOC)

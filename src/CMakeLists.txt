@@ -49,6 +49,13 @@ target_compile_options(cubegroup_checked INTERFACE
     "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:${CUBEGROUP_CHECKED_CLANG_OPTIONS}>")
 target_link_options(cubegroup_checked INTERFACE ${CUBEGROUP_CHECKED_LINK_OPTION})
 
+# The same, and its warnings are errors.
+add_library(cubegroup_strict INTERFACE)
+add_library(cubegroup::strict ALIAS cubegroup_strict)
+set_target_properties(cubegroup_strict PROPERTIES EXPORT_NAME strict)
+target_link_libraries(cubegroup_strict INTERFACE cubegroup_checked)
+target_compile_definitions(cubegroup_strict INTERFACE CUBEGROUP_STRICT)
+
 # For the project's own programs and tests, which may use the private headers.
 add_library(cubegroup_internal INTERFACE)
 target_include_directories(cubegroup_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -12,6 +12,11 @@ bool NoteCheckedFile(bool advises, bool wrapped) {
     return gBuild.checked = true;
 }
 
+bool NoteStrictFile() {
+    gBuild.strict = true;
+    return true;
+}
+
 }  // namespace cubegroup::detail
 
 bool ThisFileWasBuiltWithoutCubegroupCheck() {

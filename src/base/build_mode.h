@@ -7,6 +7,7 @@ struct BuildModes {
     bool plain = false;
     bool checked = false;
     bool advises = false;
+    bool strict = false;               ///< Warnings are errors, unless an option says otherwise.
     bool hasUnwrappedChecked = false;  ///< Then `__ubuf__` arrays may have any alignment.
 };
 

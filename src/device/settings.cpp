@@ -49,7 +49,7 @@ Settings::Settings(const DeviceOptions& options)
       sarifFile(options.sarifFile ? *options.sarifFile : Variable("CUBEGROUP_SARIF")),
       checked(gBuild.checked),
       checks(CheckPolicy::Make(checked, SwitchSetting(options.advise, "CUBEGROUP_ADVISE", gBuild.advises),
-                               SwitchSetting(options.fatalWarnings, "CUBEGROUP_FATAL_WARNINGS", false),
+                               SwitchSetting(options.fatalWarnings, "CUBEGROUP_FATAL_WARNINGS", gBuild.strict),
                                options.disabledRules ? *options.disabledRules : Variable("CUBEGROUP_DISABLE_RULES"))),
       traceFile(options.traceFile ? *options.traceFile : Variable("CUBEGROUP_TRACE")),
       statistics(SwitchSetting(options.statistics, "CUBEGROUP_STATS", false)),

@@ -25,6 +25,14 @@ Report ReportOfFinding(const Finding& finding, int slot) {
     return report;
 }
 
+Report ReportOfDropped(const CoreFindings& core, int slot) {
+    const std::string text = fmt::format(
+        "has more findings than it can keep: {} are not shown, and this is the line of the first\nmend those that are "
+        "shown, or turn their rules off",
+        core.dropped);
+    return ReportOfFinding(MakeFinding(CheckedRule::CheckIncomplete, core.firstDropped, {}, text), slot);
+}
+
 /// Throws UsageError if there are none.
 std::bitset<kCheckedRules.size()> EntriesNamed(const std::string& name) {
     std::bitset<kCheckedRules.size()> entries;
@@ -64,6 +72,7 @@ void BeginFindings(uint32_t launch) {
     gFindings->launch = launch;
     gFindings->count = 0;
     gFindings->held.count = 0;
+    gFindings->dropped = 0;
 }
 
 Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& there, std::string_view text) {
@@ -92,6 +101,8 @@ void Submit(const Finding& finding) {
     if (gFindings->count < gFindings->mild.size() / (info.severity == Severity::Advice ? 2 : 1)) {
         gFindings->mild[gFindings->count] = finding;
         ++gFindings->count;
+    } else if (Checks(CheckedRule::CheckIncomplete) && ++gFindings->dropped == 1) {
+        gFindings->firstDropped = finding.here;
     }
 }
 
@@ -117,17 +128,24 @@ Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSi
 
 std::vector<Report> FoldFindings(const FindingTable& table, const std::vector<int>& slots, uint32_t launch) {
     std::map<std::tuple<std::string, int, std::string>, std::pair<Report, uint64_t>> byLine;
+    const auto add = [&byLine](const Report& report, uint64_t times) {
+        auto& [folded, count] =
+            byLine.try_emplace({report.location.file, report.location.line, report.rule}, report, 0).first->second;
+        count += times;
+        if (folded.cores.back() != report.cores.front()) {
+            folded.cores.push_back(report.cores.front());
+        }
+    };
     for (const int slot : slots) {
         const CoreFindings& core = table.at(static_cast<size_t>(slot));
-        for (size_t index = 0; core.launch == launch && index < std::min<size_t>(core.count, core.mild.size());
-             ++index) {
-            const Report report = ReportOfFinding(core.mild[index], slot);
-            auto& [folded, count] =
-                byLine.try_emplace({report.location.file, report.location.line, report.rule}, report, 0).first->second;
-            count += core.mild[index].count;
-            if (folded.cores.back() != CoreAt(slot)) {
-                folded.cores.push_back(CoreAt(slot));
-            }
+        if (core.launch != launch) {
+            continue;
+        }
+        for (size_t index = 0; index < std::min<size_t>(core.count, core.mild.size()); ++index) {
+            add(ReportOfFinding(core.mild[index], slot), core.mild[index].count);
+        }
+        if (core.dropped > 0) {
+            add(ReportOfDropped(core, slot), 1);
         }
     }
     std::vector<Report> reports;

@@ -37,7 +37,9 @@ struct CoreFindings {
     uint32_t count;
     /// An error that the core would withdraw if it turned out to be polling. If the core fails first, this is why.
     Finding held;
-    std::array<Finding, 1024> mild;  ///< One for each rule and site; later sites are dropped.
+    uint64_t dropped;  ///< Findings for which `mild` had no room.
+    CodeSite firstDropped;
+    std::array<Finding, 1024> mild;  ///< One for each rule and site.
 };
 
 using FindingTable = std::array<CoreFindings, kCoreSlots>;

@@ -37,6 +37,19 @@ TEST_CASE("every kind of access is hooked, and warnings can fail a run and go to
     CHECK_THAT(Run({"cubegroup-launch", "--advise", "--", program, "cleared"}).err, Says("[small-transfer]"));
 }
 
+TEST_CASE("a strict build fails on a warning, unless the environment says otherwise", "[wrapper]") {
+    const TemporaryFolder folder;
+    const std::string program = folder / "op";
+    REQUIRE(Run({"cubegroup-c++", "--check", "-DCUBEGROUP_STRICT", InCheckout("tests/programs/checked_accesses.asc"),
+                 "-o", program})
+                .status == 0);
+    CHECK(Run({program, "cleared"}).status == 0);
+    const Outcome failed = Run({program, "dirty"});
+    CHECK(failed.status == 1);
+    CHECK_THAT(failed.err, Says("error: AIV") && Says("[uninitialized-read]"));
+    CHECK(Run({"CUBEGROUP_FATAL_WARNINGS=0", program, "dirty"}).status == 0);
+}
+
 TEST_CASE("a mix of checked and plain files does not link", "[wrapper]") {
     const TemporaryFolder folder;
     const std::string source = folder.Write("op.asc", "__global__ void k(int* x) { *x = 1; }\nint main() {}");

@@ -9,6 +9,7 @@ extern "C" bool ThisFileWasBuiltWithoutCubegroupCheck();
 namespace cubegroup::detail {
 
 bool NoteCheckedFile(bool advises, bool wrapped);
+bool NoteStrictFile();
 
 #ifdef CUBEGROUP_CHECKED
 // Each kind of file has a variable of its own name, so that the linker keeps one of each.
@@ -18,6 +19,9 @@ inline const bool kHasAdvisedFile = NoteCheckedFile(true, true);
 inline const bool kHasWrappedCheckedFile = NoteCheckedFile(false, true);
 #else
 inline const bool kHasCheckedFile = NoteCheckedFile(false, false);
+#endif
+#ifdef CUBEGROUP_STRICT
+inline const bool kHasStrictFile = NoteStrictFile();
 #endif
 #elif !defined(CUBEGROUP_LIBRARY)
 [[gnu::visibility("hidden")]] inline const bool kHasPlainFile = ThisFileWasBuiltWithoutCubegroupCheck();

@@ -56,7 +56,7 @@ struct DeviceOptions {
     /// In a checked build: gives advice on the chip's speed. CUBEGROUP_ADVISE; true if built with --advise.
     std::optional<bool> advise{};
 
-    /// In a checked build: makes its warnings errors. CUBEGROUP_FATAL_WARNINGS; false.
+    /// In a checked build: makes its warnings errors. CUBEGROUP_FATAL_WARNINGS; true if built with --check=strict.
     std::optional<bool> fatalWarnings{};
 
     /// In a checked build: rules to turn off, with commas between them. CUBEGROUP_DISABLE_RULES; none.

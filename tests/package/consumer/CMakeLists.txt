@@ -14,7 +14,7 @@ add_executable(callback custom_callback.cpp)
 target_link_libraries(callback PRIVATE cubegroup::cubegroup)
 
 cubegroup_add_executable(experts mixture_of_experts.asc)
-target_link_libraries(experts PRIVATE cubegroup::checked)
+target_link_libraries(experts PRIVATE cubegroup::strict)
 
 cubegroup_add_executable(aot matmul_aot.asc)
 cubegroup_aot_registry(aot HEADER usual_tilings.h SHAPES 512x512x128)
