@@ -45,6 +45,18 @@ constexpr std::array kRoutesOf3510{
     CopyRoute{Store::L1, Store::FixpipeBuffer, CoreKind::Aic, Pipe::Fix},
 };
 
+constexpr std::array<std::pair<Pipe, Pipe>, 9> kEventsAbsentFrom2201{{
+    {Pipe::Fix, Pipe::V},
+    {Pipe::V, Pipe::Fix},
+    {Pipe::Mte3, Pipe::Fix},
+    {Pipe::S, Pipe::Fix},
+    {Pipe::S, Pipe::M},
+    {Pipe::S, Pipe::Mte1},
+    {Pipe::Mte1, Pipe::S},
+    {Pipe::M, Pipe::Mte3},
+    {Pipe::Mte3, Pipe::M},
+}};
+
 constexpr PerStore<uint32_t> StoreCapacities(Arch arch, uint32_t fixpipeBuffer) {
     const LocalCapacities local = CapacitiesOf(arch);
     return {{{0, local.ub, local.l1, local.l0a, local.l0b, local.l0c, local.biasTable, fixpipeBuffer}}};
@@ -57,7 +69,7 @@ constexpr ChipDescription kAscend910B{.arch = Arch::Ascend910B,
                                       .routes = kRoutesOf2201,
                                       .rawCopiesCountBytes = false,
                                       .computesInUb = true,
-                                      .hasEveryEvent = false};
+                                      .absentEvents = kEventsAbsentFrom2201};
 
 constexpr ChipDescription kAscend950{.arch = Arch::Ascend950,
                                      .socName = "Ascend950PR_9579",
@@ -66,7 +78,7 @@ constexpr ChipDescription kAscend950{.arch = Arch::Ascend950,
                                      .routes = kRoutesOf3510,
                                      .rawCopiesCountBytes = true,
                                      .computesInUb = false,
-                                     .hasEveryEvent = true};
+                                     .absentEvents = {}};
 
 }  // namespace
 
@@ -88,6 +100,10 @@ std::optional<CopyRoute> ChipDescription::FindRoute(Store from, Store to, CoreKi
         return route.from == from && route.to == to && route.core == core;
     });
     return found == routes.end() ? std::nullopt : std::optional(*found);
+}
+
+bool ChipDescription::HasEvent(Pipe from, Pipe to) const {
+    return std::find(absentEvents.begin(), absentEvents.end(), std::pair(from, to)) == absentEvents.end();
 }
 
 const ChipDescription& DescriptionOf(Arch arch) {

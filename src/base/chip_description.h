@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "cubegroup/base/chip.h"
 #include "cubegroup/base/core_id.h"
@@ -77,10 +78,11 @@ struct ChipDescription {
     bool rawCopiesCountBytes;
     /// Whether vector calls work on UB itself, under the mask register. Else they work on registers.
     bool computesInUb;
-    /// Whether each name in HardEvent exists.
-    bool hasEveryEvent;
+    /// The names in HardEvent that it lacks.
+    std::span<const std::pair<Pipe, Pipe>> absentEvents;
 
     std::optional<CopyRoute> FindRoute(Store from, Store to, CoreKind core) const;
+    bool HasEvent(Pipe from, Pipe to) const;
 };
 
 const ChipDescription& DescriptionOf(Arch arch);

@@ -89,6 +89,7 @@ std::byte* LocalMemory::AddPipeBuffers(LocalAddress first, uint32_t count, uint6
         buffers_.push_back({LocalBuffer::Kind::OfPipe, start + index * bytes, static_cast<uint32_t>(bytes), at});
     }
     if (store == Store::Ub) {
+        mostPipeBytesOfUb_ = std::max(mostPipeBytesOfUb_, pipeBytes_[store]);
         CheckReservation();
     }
     return start;
@@ -122,6 +123,12 @@ uint32_t LocalMemory::SpareUb() const {
     return Capacity(Store::Ub) - std::min(taken, Capacity(Store::Ub));
 }
 
+bool LocalMemory::IsUnclaimedUb(const void* address) const {
+    const size_t offset = Distance(Start(Store::Ub), address);
+    return !usesFixedAddresses_ && mostPipeBytesOfUb_ + arrayBytes_ > 0 && offset >= mostPipeBytesOfUb_ &&
+           offset < Capacity(Store::Ub) - arrayBytes_;
+}
+
 std::byte* LocalMemory::Spill(size_t bytes) {
     Flag(CheckedRule::BufferOverflowWarning,
          "needs {} more bytes of UB, which has {} left\n`__ubuf__` arrays take {} of its {} bytes, and a TPipe's "
@@ -149,6 +156,8 @@ void LocalMemory::CheckReservation() const {
 void LocalMemory::BeginBlock() {
     pipeBytes_ = {};
     arrayBytes_ = 0;
+    mostPipeBytesOfUb_ = 0;
+    usesFixedAddresses_ = false;
     reserved_ = {};
     buffers_.clear();
     spilled_.clear();
@@ -159,6 +168,7 @@ LocalSpan PlaceLocalBuffer(AscendC::TPosition position, uint64_t address, uint64
     const Store store = LocalStoreOf(position);
     const uint64_t rounded = RoundUp<uint64_t>(bytes, kBlockBytes);
     RequireRoom(gCore.memory, store, address, rounded);
+    gCore.memory.NoteFixedAddress();
     return {gCore.memory.Start(store) + address, static_cast<uint32_t>(rounded), position, 0};
 }
 

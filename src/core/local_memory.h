@@ -98,6 +98,11 @@ public:
     /// The bytes of UB that no buffer and no array holds, which some calls use as scratch.
     uint32_t SpareUb() const;
 
+    /// Whether the address is in a part of UB that the kernel has never been given, although it has been given some.
+    bool IsUnclaimedUb(const void* address) const;
+    /// The kernel has named an address itself, so any of UB may be its own.
+    void NoteFixedAddress() { usesFixedAddresses_ = true; }
+
     /// Notes that `user` keeps `bytes` at the top of UB, and warns whenever the kernel's buffers need them too.
     void ReserveUb(uint32_t bytes, const char* user, SourceLine at);
 
@@ -122,6 +127,8 @@ private:
     PerStore<uint32_t> capacities_{};
     PerStore<uint32_t> pipeBytes_{};
     uint32_t arrayBytes_ = 0;  ///< Arrays fill UB from its top, so that they keep clear of fixed addresses.
+    uint32_t mostPipeBytesOfUb_ = 0;
+    bool usesFixedAddresses_ = false;
     Reservation reserved_;
     std::vector<LocalBuffer> buffers_;
     std::vector<std::vector<Block>> spilled_;

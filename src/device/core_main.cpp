@@ -96,7 +96,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
     WriteWholeLines(control.output);
     InstallCrashHandlers();
     if (checks != nullptr) {
-        AttachCoreRules();
+        AttachCoreRules([](const std::byte*, size_t, uint8_t*) { return false; });
         AttachVectorRules();
         AttachChecker(*checks, __builtin_frame_address(0));
     }

@@ -7,10 +7,22 @@
 
 namespace cubegroup::detail {
 
-std::unique_ptr<Observer> MakeAlignmentRule();
-std::unique_ptr<Observer> MakeTransferAdvice();
+class PipeOrder;
 
-/// Adds them all to the core's observers.
-void AttachCoreRules();
+/// False if every one of the bytes of GM has been written. Otherwise sets `unwritten[i]` to 0xff or 0 for each.
+using UnwrittenGmFinder = bool (*)(const std::byte* start, size_t bytes, uint8_t* unwritten);
+
+std::unique_ptr<Observer> MakeAlignmentRule();
+std::unique_ptr<Observer> MakeChipLimitsRule();
+std::unique_ptr<Observer> MakePipeRaceRule(PipeOrder& order);
+std::unique_ptr<Observer> MakeStatedBoundsRule();
+std::unique_ptr<Observer> MakeTransferAdvice();
+std::unique_ptr<Observer> MakeUnwrittenDataRule(UnwrittenGmFinder findInGm);
+
+/// Adds those that are not turned off to the core's observers.
+void AttachCoreRules(UnwrittenGmFinder findInGm);
+
+/// For a report: bytes of GM or of a local store, with the line that made their buffer.
+std::string DescribeData(const std::byte* start, size_t bytes);
 
 }  // namespace cubegroup::detail

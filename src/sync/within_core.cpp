@@ -1,24 +1,10 @@
 // The flags and barriers that a kernel names itself.
-#include <algorithm>
-
 #include "core/core.h"
 #include "cubegroup/sync/sync.h"
 #include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
-
-/// Of the pairs of pipes that one kind of core has, those that no flag joins on arch 2201.
-bool LacksEvent(Pipe from, Pipe to) {
-    constexpr std::array<std::pair<Pipe, Pipe>, 7> kAbsent{{{Pipe::Mte3, Pipe::Fix},
-                                                            {Pipe::S, Pipe::Fix},
-                                                            {Pipe::S, Pipe::M},
-                                                            {Pipe::S, Pipe::Mte1},
-                                                            {Pipe::Mte1, Pipe::S},
-                                                            {Pipe::M, Pipe::Mte3},
-                                                            {Pipe::Mte3, Pipe::M}}};
-    return std::find(kAbsent.begin(), kAbsent.end(), std::pair(from, to)) != kAbsent.end();
-}
 
 void UseFlag(FlagCall call, const PipeFlag& flag, SourceLine at) {
     const bool isOwn = HasPipe(gCore.id.kind, flag.from) && HasPipe(gCore.id.kind, flag.to);
@@ -48,8 +34,7 @@ void UsePipeFlag(FlagCall call, pipe_t source, pipe_t destination, int32_t id, S
 void UsePipeFlag(FlagCall call, AscendC::HardEvent event, int32_t id, SourceLine at) {
     Enter(at);
     const PipeFlag flag = FlagOf(event, id);
-    const bool joinsVectorAndFix = std::min(flag.from, flag.to) == Pipe::V && std::max(flag.from, flag.to) == Pipe::Fix;
-    if (gCore.checked && !gCore.chip->hasEveryEvent && (joinsVectorAndFix || LacksEvent(flag.from, flag.to))) {
+    if (gCore.checked && !gCore.chip->HasEvent(flag.from, flag.to)) {
         Flag(CheckedRule::NotOnChip,
              "uses HardEvent::{}_{}, which arch {} lacks\ngo through a pipe that has a flag with each",
              NameOf(flag.from), NameOf(flag.to), static_cast<int>(gCore.chip->arch));
