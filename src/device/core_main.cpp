@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "base/names.h"
+#include "check/gm_written.h"
 #include "core/core.h"
 #include "core/instruction_trace.h"
 #include "device/crash_handlers.h"
@@ -96,7 +97,7 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
     WriteWholeLines(control.output);
     InstallCrashHandlers();
     if (checks != nullptr) {
-        AttachCoreRules([](const std::byte*, size_t, uint8_t*) { return false; });
+        AttachCoreRules(FindUnwrittenGm);
         AttachVectorRules();
         AttachChecker(*checks, __builtin_frame_address(0));
     }
