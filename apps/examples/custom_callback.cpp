@@ -35,6 +35,9 @@ struct MultiplyRows {
         mm.SetTensorA(Tensor<half>(message->aAddr));
         mm.SetTensorB(Tensor<half>(message->bAddr));
         mm.IterateAll(Tensor<float>(message->cAddr));
+        // IterateAll returns before FIX has written C, and FreeMessage waits for no pipe.
+        AscendC::SetFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
+        AscendC::WaitFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
         handle.FreeMessage(message);
     }
 };

@@ -33,6 +33,9 @@ struct MultiplyMerged {
         mm.SetTensorA(Tensor(message->aAddr));
         mm.SetTensorB(Tensor(message->bAddr));
         mm.IterateAll(Tensor(message->cAddr));
+        // IterateAll returns before FIX has written C, and FreeMessage waits for no pipe.
+        AscendC::SetFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
+        AscendC::WaitFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
 
         const uint8_t fakes = message->skipCnt;  // Read it first: a freed entry is its AIV's again.
         handle.FreeMessage(message);

@@ -43,6 +43,8 @@ using JobRegistry =
     std::conditional_t<sizeof(In) == 2, aot::AOTRegistry<aot::AOTHolder<TCubeTiling, kTiling512x512x128>>,
                        aot::AOTRegistry<>>;
 
+constexpr MatmulConfig kForRowsOfAnyLength = GetNormalConfig(/*intrinsicsLimit=*/true);
+
 using Runtime = aot::RuntimeHolder<TCubeTiling>;
 
 template <class T>
@@ -68,6 +70,9 @@ struct TileServer {
                 Multiply(mm, tile);
                 __atomic_fetch_add(&plan->tilesDone, 1, __ATOMIC_RELAXED);
             }
+            // IterateAll returns before FIX has written C, and FreeMessage waits for no pipe.
+            AscendC::SetFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
+            AscendC::WaitFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
             handle.FreeMessage(message);
             for (int next = 1; next <= merged; ++next) {
                 handle.FreeMessage(message + next, AscendC::CubeMsgState::FAKE);
@@ -128,7 +133,7 @@ void JobKernel(GM_ADDR plan, GM_ADDR workspace) {
     using Input = AscendC::MatmulType<AscendC::TPosition::GM, CubeFormat::ND, In, true>;
     using Output = AscendC::MatmulType<AscendC::TPosition::GM, CubeFormat::ND, Sum>;
     AscendC::KfcWorkspace messages(workspace);
-    auto handle = AscendC::CreateCubeResGroup<0, AscendC::MatmulImpl<Input, Input, Output>,
+    auto handle = AscendC::CreateCubeResGroup<0, AscendC::MatmulImpl<Input, Input, Output, Output, kForRowsOfAnyLength>,
                                               TileServer<Holder>::template Callback, CubeMsgBody>(
         messages, 0, static_cast<uint8_t>(2 * LaunchedAics()), static_cast<uint8_t>(LaunchedAivs()), plan);
     if ASCEND_IS_AIV {

@@ -39,6 +39,8 @@ struct MultiplyTile {
         mm.SetTensorA(TensorAt<half>(message->aAddr));
         mm.SetTensorB(TensorAt<half>(message->bAddr));
         mm.IterateAll(TensorAt<float>(message->cAddr));
+        AscendC::SetFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
+        AscendC::WaitFlag<AscendC::HardEvent::FIX_S>(EVENT_ID0);
         handle.FreeMessage(message);
     }
 };

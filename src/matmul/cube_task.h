@@ -2,6 +2,7 @@
 // hand it to its AIC.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -33,6 +34,9 @@ struct MatrixView {
     }
 };
 
+/// What a task reads: A, B, a row of biases and a row of quantisation scales.
+enum MatmulInput : uint8_t { kMatrixA, kMatrixB, kBiasRow, kScaleRow, kMatmulInputs };
+
 struct CubeTask {
     /// Names the accumulators that keep a tile between a multiply and a later store.
     const void* owner = nullptr;
@@ -40,6 +44,8 @@ struct CubeTask {
     int32_t m = 0;
     int32_t n = 0;
     ElementType input{};
+    /// With no scales, `scale` serves every column.
+    std::array<MatrixView, kMatmulInputs> inputs{};
 
     bool multiplies = false;
     bool accumulates = false;
@@ -47,9 +53,6 @@ struct CubeTask {
     bool transB = false;
     bool isAot = false;
     int32_t k = 0;
-    MatrixView a;
-    MatrixView b;
-    const std::byte* bias = nullptr;
     ElementType biasType{};
     TileKernel kernel = nullptr;
 
@@ -59,18 +62,7 @@ struct CubeTask {
     MatrixView c;
     bool scaled = false;
     uint64_t scale = 0;
-    const std::byte* scales = nullptr;  ///< A uint64_t for each column, or null for `scale`.
 };
-
-/// Checks the operands of `tile` against their buffers, and fills in the multiplication.
-void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, CubeTask& task);
-
-/// Likewise for storing `tile` in `c`: at its place in the piece, or `packed` at the start.
-void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, const TensorRef& c,
-               uint8_t atomic, bool packed, CubeTask& task);
-
-/// Whether C is scaled on its way out, given the types.
-bool NeedsScale(const MatmulTypes& types);
 
 /// An AIC: does the work.
 void Execute(const CubeTask& task);

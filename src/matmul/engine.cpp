@@ -5,6 +5,7 @@
 #include "core/core.h"
 #include "cubegroup/tiling/tiler.h"
 #include "matmul/cube_service.h"
+#include "matmul/task_issue.h"
 #include "memory/gm_access.h"
 #include "report/core_record.h"
 
@@ -192,13 +193,13 @@ TileExtent MatmulEngine::TileAt(int64_t index) const {
     return {row, column, std::min(tiling.baseM, state_.m - row), std::min(tiling.baseN, state_.n - column)};
 }
 
-void MatmulEngine::Submit(CubeTask& task, bool wait) {
-    task.owner = this;
-    task.ownerSlot = gCore.slot;
+void MatmulEngine::Submit(const char* call, PlannedTask& task, const RequestMode& mode, SourceLine at) {
+    task.task.owner = this;
+    task.task.ownerSlot = gCore.slot;
     if (state_.remote) {
-        PostCubeTask(task, wait);
+        RequestFromAiv(call, task, mode, at);
     } else if (gCore.IsAic()) {
-        Execute(task);
+        RunOnAic(call, task, at);
     } else {
         Fault(rule::kInvalidMatmul,
               "multiplies, but an AIV has no cube\nregister the object with REGIST_MATMUL_OBJ, or guard the "
@@ -213,13 +214,13 @@ void MatmulEngine::IterateAll(const TensorRef& c, uint8_t atomic, bool sequentia
     TensorRef target = c;
     for (int64_t index = 0; index < tasks; ++index) {
         const TileExtent tile = sequential ? TileAt(index) : TileExtent{0, 0, state_.m, state_.n};
-        CubeTask task;
+        PlannedTask task;
         PlanMultiply(*types_, state_, tile, task);
         PlanStore(*types_, state_, tile, target, atomic, sequential, task);
-        Submit(task, wait);
+        Submit("IterateAll", task, {.waits = wait}, at);
         if (sequential) {
             target.gm = static_cast<const std::byte*>(target.gm) +
-                        static_cast<size_t>(tile.rows * tile.columns) * SizeOf(task.output);
+                        static_cast<size_t>(tile.rows * tile.columns) * SizeOf(types_->c.element);
         }
     }
 }
@@ -239,11 +240,11 @@ bool MatmulEngine::Iterate(bool partialSum, bool sync, SourceLine at) {
         }
     } else if (nextTile_ < tiles) {
         const TileExtent tile = TileAt(nextTile_++);
-        CubeTask task;
+        PlannedTask task;
         PlanMultiply(*types_, state_, tile, task);
-        task.accumulates = partialSum && held_.rows == tile.rows && held_.columns == tile.columns;
+        task.task.accumulates = partialSum && held_.rows == tile.rows && held_.columns == tile.columns;
         held_ = tile;
-        Submit(task, sync);
+        Submit("Iterate", task, {.waits = sync}, at);
         return true;
     }
     Restart();
@@ -258,12 +259,12 @@ void MatmulEngine::GetTile(const TensorRef& c, uint8_t atomic, bool sequential, 
               pending ? "after the last tile" : "before Iterate has computed a tile");
     }
     const TileExtent tile = pending ? TileAt(nextTile_++) : held_;
-    CubeTask task;
+    PlannedTask task;
     if (pending) {
         PlanMultiply(*types_, state_, tile, task);
     }
     PlanStore(*types_, state_, tile, c, atomic, sequential || (pending && c.isLocal), task);
-    Submit(task, true);
+    Submit("GetTensorC", task, {}, at);
 }
 
 void* MatmulEngine::GetTileInWorkspace(SourceLine at) {
@@ -283,7 +284,7 @@ void* MatmulEngine::GetTileInWorkspace(SourceLine at) {
 void MatmulEngine::Drain(SourceLine at) const {
     Enter(at);
     if (state_.remote) {
-        AwaitCubeTasks();
+        AwaitAic("a matmul", at);
     }
 }
 

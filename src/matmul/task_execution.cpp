@@ -61,10 +61,10 @@ std::pair<const void*, int64_t> RowMajor(const MatrixView& view, TileExtent bloc
 }
 
 const void* BiasAsSums(const CubeTask& task, const TileExtent& block) {
-    if (task.bias == nullptr) {
+    if (task.inputs[kBiasRow].origin == nullptr) {
         return nullptr;
     }
-    const std::byte* first = task.bias + static_cast<size_t>(block.column) * SizeOf(task.biasType);
+    const std::byte* first = task.inputs[kBiasRow].origin + static_cast<size_t>(block.column) * SizeOf(task.biasType);
     if (task.biasType != ElementType::Half && task.biasType != ElementType::Bfloat16) {
         return first;
     }
@@ -80,8 +80,10 @@ const void* BiasAsSums(const CubeTask& task, const TileExtent& block) {
 void MultiplyInto(const CubeTask& task, const TileExtent& block, void* sums, int64_t pitch) {
     Staging& staging = CoreStaging();
     const size_t bytes = SizeOf(task.input);
-    const auto [a, pitchA] = RowMajor(task.a, {block.row, 0, block.rows, task.k}, task.transA, bytes, staging.a);
-    const auto [b, pitchB] = RowMajor(task.b, {0, block.column, task.k, block.columns}, task.transB, bytes, staging.b);
+    const auto [a, pitchA] =
+        RowMajor(task.inputs[kMatrixA], {block.row, 0, block.rows, task.k}, task.transA, bytes, staging.a);
+    const auto [b, pitchB] =
+        RowMajor(task.inputs[kMatrixB], {0, block.column, task.k, block.columns}, task.transB, bytes, staging.b);
     task.kernel({a, b, sums, BiasAsSums(task, block), pitchA, pitchB, pitch, block.rows, block.columns, task.k,
                  task.transA, task.transB, task.accumulates, KernelScratch()});
 }
@@ -91,8 +93,9 @@ const float* Scaled(const CubeTask& task, const uint32_t* sums, const TileExtent
     float* row = AtLeast(CoreStaging().row, block.columns);
     for (int32_t column = 0; column < block.columns; ++column) {
         uint64_t packed = task.scale;
-        if (task.scales != nullptr) {
-            std::memcpy(&packed, task.scales + static_cast<size_t>(block.column + column) * sizeof(packed),
+        if (task.inputs[kScaleRow].origin != nullptr) {
+            std::memcpy(&packed,
+                        task.inputs[kScaleRow].origin + static_cast<size_t>(block.column + column) * sizeof(packed),
                         sizeof(packed));
         }
         const float sum = task.input == ElementType::Int8 ? static_cast<float>(static_cast<int32_t>(sums[column]))

@@ -1,5 +1,6 @@
+#include "matmul/task_planning.h"
+
 #include "core/core.h"
-#include "matmul/cube_task.h"
 #include "matmul/isa.h"
 #include "report/findings.h"
 
@@ -14,22 +15,24 @@ struct Layout {
     int64_t columns;
 };
 
-/// Issues the cube's use of rows that begin `offset` bytes into a tensor, and returns their address.
-std::byte* IssueRows(const TensorRef& tensor, size_t offset, const Region& rows, Access access, const char* what) {
-    const std::array operands{Footprint{.tensor = tensor,
-                                        .offset = offset,
-                                        .access = access,
-                                        .role = what,
-                                        .runBytes = rows.rowBytes,
-                                        .axes = {{{rows.rows, rows.pitch}}},
-                                        .flow = Flow::Opaque,
-                                        .alignment = kAnyAlignment}};
-    const Pipe pipe = access == Access::Read ? Pipe::Mte2 : Pipe::Fix;
-    return Issued({"a matmul", Family::Cube, pipe, WithoutAutoSync(gRecord->at), operands}).Operand(0);
+/// A block of a matrix, as an instruction and as the cube see it.
+struct Placed {
+    Footprint footprint;
+    MatrixView view;
+};
+
+Footprint RowsOf(const TensorRef& tensor, size_t offset, const Region& rows, Access access, const char* what) {
+    return {.tensor = tensor,
+            .offset = offset,
+            .access = access,
+            .role = what,
+            .runBytes = rows.rowBytes,
+            .axes = {{{rows.rows, rows.pitch}}},
+            .flow = Flow::Opaque,
+            .alignment = kAnyAlignment};
 }
 
-MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access,
-                  const char* what) {
+Placed ViewOf(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access, const char* what) {
     const auto bytes = [&](int64_t elements) { return static_cast<size_t>(elements) * layout.elementBytes; };
     if (layout.stripWidth == 0) {
         if (block.rows > 1 && block.column + block.columns > layout.columns) {
@@ -38,8 +41,8 @@ MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExten
                   block.column + block.columns, what, layout.columns);
         }
         const Region rows{nullptr, bytes(block.columns), static_cast<size_t>(block.rows), bytes(layout.columns)};
-        return {IssueRows(tensor, bytes(block.row * layout.columns + block.column), rows, access, what),
-                layout.columns};
+        return {RowsOf(tensor, bytes(block.row * layout.columns + block.column), rows, access, what),
+                {nullptr, layout.columns}};
     }
     const int32_t width = layout.stripWidth;
     const int64_t pitch = RoundUp<int64_t>(layout.rows, kFractalRows) * width;
@@ -47,12 +50,12 @@ MatrixView ViewOf(const TensorRef& tensor, const Layout& layout, const TileExten
     const Region strips{nullptr, bytes(int64_t{block.rows} * width),
                         static_cast<size_t>(CeilDiv(firstColumn + block.columns, width)), bytes(pitch)};
     const size_t offset = bytes(block.column / width * pitch + int64_t{block.row} * width);
-    return {IssueRows(tensor, offset, strips, access, what), pitch, width, firstColumn};
+    return {RowsOf(tensor, offset, strips, access, what), {nullptr, pitch, width, firstColumn}};
 }
 
 /// `whole` and `block` are in the operand's mathematical orientation.
-MatrixView InputView(const TensorRef& tensor, const OperandType& type, bool transposed, TileExtent whole,
-                     TileExtent block, const char* what) {
+Placed InputView(const TensorRef& tensor, const OperandType& type, bool transposed, TileExtent whole, TileExtent block,
+                 const char* what) {
     if (!tensor.given) {
         Fault(rule::kInvalidMatmul, "multiplies before it has set {}", what);
     }
@@ -65,9 +68,9 @@ MatrixView InputView(const TensorRef& tensor, const OperandType& type, bool tran
     return ViewOf(tensor, {bytes, width, whole.rows, whole.columns}, block, Access::Read, what);
 }
 
-const std::byte* RowOf(const TensorRef& tensor, size_t elementBytes, const TileExtent& tile, const char* what) {
-    return IssueRows(tensor, static_cast<size_t>(tile.column) * elementBytes,
-                     {nullptr, static_cast<size_t>(tile.columns) * elementBytes}, Access::Read, what);
+Footprint RowOf(const TensorRef& tensor, size_t elementBytes, const TileExtent& tile, const char* what) {
+    return RowsOf(tensor, static_cast<size_t>(tile.column) * elementBytes,
+                  {nullptr, static_cast<size_t>(tile.columns) * elementBytes}, Access::Read, what);
 }
 
 }  // namespace
@@ -77,7 +80,8 @@ bool NeedsScale(const MatmulTypes& types) {
            (types.a.element == ElementType::Int8 && types.c.element != ElementType::Int32);
 }
 
-void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, CubeTask& task) {
+void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, PlannedTask& plan) {
+    CubeTask& task = plan.task;
     // A local NZ tensor holds the piece alone.
     const auto isPiece = [](const TensorRef& tensor, const OperandType& type) {
         return tensor.isLocal && type.format == CubeFormat::NZ;
@@ -96,11 +100,16 @@ void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile
     task.input = types.a.element;
     task.transA = state.transA;
     task.transB = state.transB;
-    task.a = InputView(state.a, types.a, state.transA, wholeA, {tile.row, 0, tile.rows, state.k}, "matrix A");
-    task.b = InputView(state.b, types.b, state.transB, wholeB, {0, tile.column, state.k, tile.columns}, "matrix B");
+    const Placed a = InputView(state.a, types.a, state.transA, wholeA, {tile.row, 0, tile.rows, state.k}, "matrix A");
+    const Placed b =
+        InputView(state.b, types.b, state.transB, wholeB, {0, tile.column, state.k, tile.columns}, "matrix B");
+    plan.inputs[kMatrixA] = a.footprint;
+    plan.inputs[kMatrixB] = b.footprint;
+    task.inputs[kMatrixA] = a.view;
+    task.inputs[kMatrixB] = b.view;
     if (state.hasBias) {
         task.biasType = types.bias;
-        task.bias = RowOf(state.bias, SizeOf(types.bias), tile, "the bias");
+        plan.inputs[kBiasRow] = RowOf(state.bias, SizeOf(types.bias), tile, "the bias");
     }
     const KernelChoices* kernels = &RuntimeKernels(task.input);
     for (size_t index = 0; state.fixed != nullptr && index < state.fixed->size(); ++index) {
@@ -114,7 +123,8 @@ void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile
 }
 
 void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, const TensorRef& c,
-               uint8_t atomic, bool packed, CubeTask& task) {
+               uint8_t atomic, bool packed, PlannedTask& plan) {
+    CubeTask& task = plan.task;
     if (atomic > static_cast<uint8_t>(AtomicOp::Min) || (atomic != 0 && c.isLocal)) {
         Fault(rule::kInvalidMatmul, "passes enAtomic {}; it must be 0, or for output to GM 1 (add), 2 (max) or 3 (min)",
               atomic);
@@ -136,7 +146,7 @@ void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExt
     task.scaled = state.hasScale;
     task.scale = state.scale;
     if (state.scalePerColumn) {
-        task.scales = RowOf(state.scales, sizeof(uint64_t), tile, "the quantisation scales");
+        plan.inputs[kScaleRow] = RowOf(state.scales, sizeof(uint64_t), tile, "the quantisation scales");
     }
 
     Layout layout{SizeOf(task.output), 0, state.orgM, state.orgN};
@@ -155,8 +165,10 @@ void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExt
     } else if (types.c.format == CubeFormat::ND_ALIGN) {
         layout.columns = RoundUp(layout.columns, static_cast<int64_t>(kBlockBytes / layout.elementBytes));
     }
-    task.c = ViewOf(c, layout, packed ? TileExtent{0, 0, tile.rows, tile.columns} : tile,
-                    atomic != 0 ? Access::AtomicUpdate : Access::Write, "matrix C");
+    const Placed result = ViewOf(c, layout, packed ? TileExtent{0, 0, tile.rows, tile.columns} : tile,
+                                 atomic != 0 ? Access::AtomicUpdate : Access::Write, "matrix C");
+    plan.result = result.footprint;
+    task.c = result.view;
 }
 
 }  // namespace cubegroup::detail

@@ -14,7 +14,8 @@
 
 namespace cubegroup::detail {
 
-struct CubeTask;
+struct PlannedTask;
+struct RequestMode;
 
 struct OperandType {
     ElementType element;
@@ -99,7 +100,7 @@ private:
     void RequireInit(const char* call, SourceLine at) const;
     int64_t TileCount() const;
     TileExtent TileAt(int64_t index) const;
-    void Submit(CubeTask& task, bool wait);
+    void Submit(const char* call, PlannedTask& task, const RequestMode& mode, SourceLine at);
     void Restart();
 
     const MatmulTypes* types_;
