@@ -20,6 +20,7 @@ include(GNUInstallDirs)
 include(cmake/ProjectTargets.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/CheckedOptions.cmake)
+include(cmake/Toolkit.cmake)
 include(cmake/cubegroupFunctions.cmake)
 
 add_subdirectory(src)

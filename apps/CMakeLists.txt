@@ -35,6 +35,8 @@ add_dependencies(cubegroup-c++ cubegroup_checked)
 foreach(options GCC_OPTIONS CLANG_OPTIONS LINK_OPTION)
     target_compile_definitions(cubegroup-c++ PRIVATE CUBEGROUP_CHECKED_${options}="${CUBEGROUP_CHECKED_${options}}")
 endforeach()
+list(JOIN CUBEGROUP_VENDOR_LIBRARIES " " vendor_libraries)
+target_compile_definitions(cubegroup-c++ PRIVATE CUBEGROUP_VENDOR_LIBRARIES="${vendor_libraries}")
 add_executable(cubegroup::cubegroup-c++ ALIAS cubegroup-c++)
 
 cubegroup_own_program(cubegroup-tiling)

@@ -62,6 +62,9 @@ cubegroup_own_program(cubegroup-test-cpu-debug programs/cpu_debug.cpp)
 cubegroup_add_executable(cubegroup-test-dialect programs/dialect.asc programs/dialect_scale.asc)
 cubegroup_own_target(cubegroup-test-dialect)
 
+cubegroup_add_executable(cubegroup-test-ub-arrays programs/ub_arrays.asc)
+cubegroup_own_target(cubegroup-test-ub-arrays)
+
 cubegroup_add_executable(cubegroup-test-operator programs/operator_mistakes.asc)
 cubegroup_own_target(cubegroup-test-operator)
 

@@ -1,11 +1,15 @@
 #include "cxx/invocation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/names.h"
 #include "common/spellings.h"
+#include "cxx/checked_options.h"
+#include "cxx/response_files.h"
+#include "cxx/vendor_options.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -43,22 +47,37 @@ bool HasSourceSuffix(const std::string& path) {
                    {".asc", ".cpp", ".cc", ".cxx", ".c++", ".cce"});
 }
 
+/// Whether it is -l and one of the vendor's libraries, which are all in libcubegroup.
+bool LinksVendorLibrary(const std::string& option) {
+    return option.starts_with("-l") &&
+           std::string_view(" " CUBEGROUP_VENDOR_LIBRARIES " ").find(" " + option.substr(2) + " ") != std::string::npos;
+}
+
 class InvocationParser {
 public:
+    InvocationParser(bool asToolkit, Command ignored) : asToolkit_(asToolkit) { result_.ignored = std::move(ignored); }
+
     void Add(const std::string& option, const std::optional<std::string>& separate) {
         const Command words = separate ? Command{option, *separate} : Command{option};
         const auto valueAfter = [&](std::string_view name) {
             const std::string rest = separate.value_or(option.substr(name.size()));
             return name.starts_with("--") && !separate && rest.starts_with('=') ? rest.substr(1) : rest;
         };
-        if (!option.starts_with('-') && !option.starts_with('@')) {
-            result_.inputs.push_back({option, forcedSource_ || HasSourceSuffix(option)});
+        if (option == "-" || (!option.starts_with('-') && !option.starts_with('@'))) {
+            result_.inputs.push_back({option, forcedSource_ || option == "-" || HasSourceSuffix(option)});
         } else if (option.starts_with("--compiler")) {
             result_.compiler = {valueAfter("--compiler")};
+        } else if (option.starts_with("--launcher=")) {
+            result_.launcher.push_back(valueAfter("--launcher"));
+        } else if (option.starts_with("--kernel-type=")) {
+            result_.kernelType = valueAfter("--kernel-type");
         } else if (option == "--check" || option == "--advise") {
-            result_.checked = true;
-            result_.preprocessorOptions = result_.preprocessorOptions + Command{"-DCUBEGROUP_CHECKED"} +
-                                          (option == "--advise" ? Command{"-DCUBEGROUP_ADVISE"} : Command{});
+            check_ = std::max(check_, CheckLevel::On);
+            advises_ = advises_ || option == "--advise";
+        } else if (option.starts_with("--check=")) {
+            check_ = std::max(check_, ParseCheckLevel(valueAfter("--check"), "--check"));
+        } else if (option.starts_with(kConfiguredCheckOption)) {
+            configuredCheck_ = ParseCheckLevel(valueAfter(kConfiguredCheckOption), "CUBEGROUP_CHECK");
         } else if (option.starts_with("--op-host")) {
             result_.opHosts.push_back(valueAfter("--op-host"));
         } else if (option.starts_with("--npu-arch")) {
@@ -79,8 +98,14 @@ public:
             return std::any_of(result_.options.begin(), result_.options.end(),
                                [start](const std::string& option) { return option.starts_with(start); });
         };
+        AddCheckMacros();
         if (result_.checked && given("-fsanitize=")) {
             throw UsageError("--check uses the sanitizers' hooks for itself, so it cannot go with -fsanitize");
+        }
+        if (asToolkit_) {
+            result_.options = Command{"-fPIC"} + result_.options;
+            result_.preprocessorOptions =
+                Command{"-include", "cubegroup/host/toolkit_prelude.h"} + result_.preprocessorOptions;
         }
         // The user's own come later, and so win.
         Command defaults{"-std=gnu++20", "-fno-finite-loops", "-fno-strict-aliasing", "-Wno-narrowing"};
@@ -98,6 +123,32 @@ public:
     }
 
 private:
+    void AddCheckMacros() {
+        if (asToolkit_) {
+            check_ = std::max(check_, ToolkitCheckLevel(configuredCheck_));
+        }
+        result_.checked = check_ != CheckLevel::Off;
+        for (const auto& [wanted, macro] : {std::pair{result_.checked, "-DCUBEGROUP_CHECKED"},
+                                            {check_ == CheckLevel::Strict, "-DCUBEGROUP_STRICT"},
+                                            {advises_, "-DCUBEGROUP_ADVISE"}}) {
+            if (wanted) {
+                result_.preprocessorOptions.emplace_back(macro);
+            }
+        }
+    }
+
+    /// Returns false unless the option only chooses the goal. The earliest step wins.
+    bool ChooseGoal(const std::string& option) {
+        using enum Invocation::Goal;
+        static const std::map<std::string_view, Invocation::Goal> kGoals{
+            {"-E", Preprocess}, {"-M", Preprocess},         {"-MM", Preprocess}, {"-S", Inspect},
+            {"-c", Compile},    {"-fsyntax-only", Inspect}, {"-lib", Archive}};
+        if (const auto found = kGoals.find(option); found != kGoals.end()) {
+            result_.goal = std::min(result_.goal, found->second);
+        }
+        return IsOneOf(option, {"-E", "-c", "-lib"});
+    }
+
     void SetLanguage(const std::string& language) {
         forcedSource_ = IsOneOf(language, {"c++", "asc", "cce"});
         if (!forcedSource_ && language != "none") {
@@ -106,14 +157,12 @@ private:
     }
 
     void AddCompilerOption(const std::string& option, const Command& words) {
-        if (IsOneOf(option, {"-E", "-M", "-MM"})) {
-            result_.goal = Invocation::Goal::Preprocess;
-        } else if (IsOneOf(option, {"-c", "-S", "-fsyntax-only"}) && result_.goal == Invocation::Goal::Link) {
-            result_.goal = Invocation::Goal::Compile;
+        if (ChooseGoal(option) || LinksVendorLibrary(option)) {
+            return;
         }
-        if (option == "-E" ||
-            IsOneOf(option, {"-lascendcl", "-lacl_rt", "-ltiling_api", "-lplatform", "-lregister", "-lc_sec"})) {
-            return;  // The vendor's libraries are all in libcubegroup.
+        if (asToolkit_ && (option.starts_with("--gcc-toolchain=") || option == "-mllvm")) {
+            result_.ignored.push_back(fmt::format("{}", fmt::join(words, " ")));
+            return;
         }
         if (option.starts_with("-std=") &&
             IsOneOf(option.substr(option.size() - 2), {"11", "14", "17", "1z", "1y", "0x"})) {
@@ -122,11 +171,11 @@ private:
         if (option.starts_with("-M")) {
             result_.dependencyOptions = result_.dependencyOptions + words;
         } else if (StartsWithOneOf(option, {"-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote",
-                                            "-idirafter", "-Wp,", "-Xpreprocessor"})) {
+                                            "-idirafter", "-Wp,", "-Xpreprocessor", "-finput-charset="})) {
             result_.preprocessorOptions = result_.preprocessorOptions + words;
         } else if (StartsWithOneOf(option, {"-l", "-L", "-Wl,", "-Xlinker", "-static", "-fuse-ld="}) ||
-                   IsOneOf(option, {"-c", "-S", "-fsyntax-only", "-shared", "-pie", "-no-pie", "-rdynamic", "-s", "-T",
-                                    "-u", "-z"})) {
+                   IsOneOf(option, {"-S", "-fsyntax-only", "-shared", "-pie", "-no-pie", "-rdynamic", "-s", "-T", "-u",
+                                    "-z"})) {
             for (const std::string& word : words) {
                 result_.inputs.push_back({word});
             }
@@ -136,7 +185,11 @@ private:
     }
 
     Invocation result_;
+    bool asToolkit_;
     bool forcedSource_ = false;
+    CheckLevel check_ = CheckLevel::Off;
+    std::optional<CheckLevel> configuredCheck_;
+    bool advises_ = false;
     Arch arch_ = Arch::Ascend910B;
 };
 
@@ -146,8 +199,10 @@ bool Invocation::HasSources() const {
     return std::any_of(inputs.begin(), inputs.end(), [](const Input& input) { return input.isSource; });
 }
 
-Invocation ParseInvocation(const std::vector<std::string>& arguments) {
-    InvocationParser parser;
+Invocation ParseInvocation(const Command& commandLine, bool asToolkit) {
+    Command ignored;
+    const Command arguments = TranslateVendorOptions(ExpandResponseFiles(commandLine), ignored);
+    InvocationParser parser(asToolkit, ignored);
     for (size_t index = 0; index < arguments.size(); ++index) {
         const std::string& option = arguments[index];
         if (TakesNextArgument(option) && ++index == arguments.size()) {

@@ -16,23 +16,33 @@ struct Invocation {
         bool isSource = false;
     };
 
-    enum class Goal : uint8_t { Preprocess, Compile, Link };
+    enum class Goal : uint8_t {
+        Preprocess,
+        Inspect,  ///< -S or -fsyntax-only.
+        Compile,
+        Archive,  ///< The vendor's -lib.
+        Link,
+    };
 
     Command compiler = HostCompiler();
+    Command launcher;  ///< Such as ccache. It goes before the compiler for each translated file.
     Goal goal = Goal::Link;
     bool checked = false;
     std::optional<std::string> output;
-    std::vector<Input> inputs;  ///< With the linker's options and -c or -S.
+    std::vector<Input> inputs;  ///< With the linker's options.
     Command options;            ///< For every step.
     Command preprocessorOptions;
     Command dependencyOptions;  ///< -MD and its kin.
     std::optional<std::string> dependencyFile;
     std::vector<std::string> opHosts;
+    std::string kernelType;  ///< Of the kernels that state none; empty to infer it.
+    Command ignored;         ///< The vendor's options that mean nothing here.
 
     bool HasSources() const;
 };
 
-/// Adds the options that Ascend C needs. Throws UsageError.
-Invocation ParseInvocation(const std::vector<std::string>& arguments);
+/// Adds the options that Ascend C needs. `asToolkit` is for a build that takes this for the vendor's compiler. Throws
+/// UsageError.
+Invocation ParseInvocation(const Command& commandLine, bool asToolkit);
 
 }  // namespace cubegroup::apps

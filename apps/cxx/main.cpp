@@ -33,9 +33,8 @@ std::vector<std::string> Translate(const std::string& source, const Invocation& 
 void Build(const Invocation& invocation) {
     ScratchFolder scratch;
     Translator translator(invocation, scratch);
-    const bool makesObjects = std::any_of(invocation.inputs.begin(), invocation.inputs.end(),
-                                          [](const Invocation::Input& input) { return input.text == "-c"; });
-    Command last;
+    const bool makesObjects = invocation.goal == Invocation::Goal::Compile;
+    Command last = makesObjects ? Command{"-c"} : Command{};
     bool hasWork = invocation.goal == Invocation::Goal::Link || !invocation.HasSources();
     std::string preprocessed;
     for (const Invocation::Input& input : invocation.inputs) {
@@ -70,7 +69,7 @@ int Compile(const std::vector<std::string>& arguments) {
     if (arguments.empty()) {
         throw UsageError("no input files (see cubegroup-c++ --help)");
     }
-    const Invocation invocation = ParseInvocation(arguments);
+    const Invocation invocation = ParseInvocation(arguments, false);
     if (arguments == Command{"--version"}) {
         fmt::print("cubegroup-c++ {}, using\n", CUBEGROUP_VERSION);
         std::fflush(stdout);

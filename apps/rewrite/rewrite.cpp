@@ -2,6 +2,7 @@
 
 #include "rewrite/kernels.h"
 #include "rewrite/launches.h"
+#include "rewrite/ub_arrays.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -18,20 +19,6 @@ void RewriteCoreTests(const Tokens& tokens, Edits& edits) {
                 break;
             }
         }
-    }
-}
-
-/// `__ubuf__ float x[64];` must be aligned to a block. Elsewhere the qualifier means nothing.
-void RewriteUbQualifiers(const Tokens& tokens, Edits& edits) {
-    for (size_t index = 0; index < tokens.Size(); ++index) {
-        if (tokens[index] != "__ubuf__") {
-            continue;
-        }
-        size_t after = index + 1;
-        for (; tokens[after].IsName() || tokens[after] == "::"; ++after) {
-        }
-        const bool beginsStatement = tokens[index - 1] == ";" || tokens[index - 1] == "{" || tokens[index - 1] == "}";
-        edits.Replace(index, beginsStatement && tokens[after] == "[" ? "alignas(32)" : "        ");
     }
 }
 

@@ -15,10 +15,11 @@ bool IsDigit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
+/// GCC's preprocessor spells a letter that is not ASCII with a backslash.
 bool IsNameLetter(char letter) {
     const auto byte = static_cast<unsigned char>(letter);
     return IsDigit(letter) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || letter == '_' || letter == '$' ||
-           byte >= 0x80;
+           letter == '\\' || byte >= 0x80;
 }
 
 class Scanner {

@@ -1,6 +1,7 @@
 // Splits preprocessed C++ into tokens, as finely as the rewriting needs.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ struct Token {
     bool inSystemHeader = false;
 
     bool IsName() const { return kind == Kind::Name; }
+    bool IsOneOf(std::initializer_list<std::string_view> texts) const {
+        return std::find(texts.begin(), texts.end(), text) != texts.end();
+    }
     bool operator==(std::string_view other) const { return text == other; }
 };
 

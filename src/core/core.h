@@ -36,6 +36,7 @@ struct LaunchShape {
     int aivsPerBlock = 1;
     LaunchOrigin origin = LaunchOrigin::Device;
     uint64_t tilingKey = 0;
+    uint32_t dynamicUbBytes = 0;
 
     bool HasMoreBlocksThanCores() const { return blocks > aics + aivs; }
 

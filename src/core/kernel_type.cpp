@@ -1,14 +1,11 @@
 #include "core/kernel_type.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/names.h"
 #include "cubegroup/base/error.h"
 #include "cubegroup/core/identity.h"
-#include "cubegroup/core/kernel_tiling_data.h"
-#include "memory/gm_access.h"
-#include "report/findings.h"
+#include "report/core_record.h"
 
 namespace cubegroup::detail {
 
@@ -16,20 +13,6 @@ thread_local TypeProbe* gTypeProbe = nullptr;
 
 uint64_t CurrentTilingKey() {
     return gTypeProbe != nullptr ? gTypeProbe->tilingKey : gCore.shape.tilingKey;
-}
-
-void LoadTilingData(void* target, const void* gm, size_t bytes, CallSite at) {
-    Enter(at);
-    std::memcpy(target, CheckGm({gm, bytes}, Access::Read, "its tiling data"), bytes);
-}
-
-void AdviseOnTilingLayout(const char* name, size_t size, size_t smallestSize, SourceLine at) {
-    if (smallestSize < size) {
-        FlagBetween(CheckedRule::TilingPadding, {at}, {},
-                    "reads {}, which takes {} bytes and could take {}\n`cubegroup-tiling layout` gives the order of "
-                    "fields for that",
-                    name, size, smallestSize);
-    }
 }
 
 LaunchShape ShapeOf(KernelMetaType type, int blocks, int aics, int aivs) {
@@ -80,26 +63,3 @@ bool AdoptKernelType(KernelMetaType type, CallSite at) {
 }
 
 }  // namespace cubegroup::detail
-
-uint8_t* GetSysWorkSpacePtr() {
-    const cubegroup::detail::Core& core = cubegroup::detail::gCore;
-    return core.registers.systemWorkspace != nullptr ? core.registers.systemWorkspace : core.deviceWorkspace;
-}
-
-namespace AscendC {
-
-void SetSysWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at) {
-    cubegroup::detail::Enter(at);
-    cubegroup::detail::gCore.registers.systemWorkspace = workspace;
-}
-
-uint8_t* GetUserWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at) {
-    using namespace cubegroup::detail;
-    Enter(at);
-    const std::optional<Allocation> allocation = gGm.map.Find(workspace);
-    const bool hasRoom = allocation && gGm.map.OffsetOf(workspace) + kSystemWorkspaceBytes <
-                                           gGm.map.OffsetOf(allocation->start) + allocation->bytes;
-    return hasRoom && gCore.shape.origin != LaunchOrigin::CpuDebug ? workspace + kSystemWorkspaceBytes : workspace;
-}
-
-}  // namespace AscendC

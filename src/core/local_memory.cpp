@@ -102,7 +102,7 @@ void LocalMemory::DropPipeBuffers() {
 
 std::byte* LocalMemory::ArrayFor(const void* declaration, size_t bytes, SourceLine at) {
     for (const LocalBuffer& buffer : buffers_) {
-        if (buffer.declaration == declaration) {
+        if (buffer.declaration == declaration && buffer.bytes >= bytes) {
             return buffer.start;
         }
     }

@@ -77,7 +77,9 @@ int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
         if (!type) {
             throw UsageError("the function is not a __global__ one that cubegroup-c++ compiled");
         }
-        DefaultDevice().Launch(call, CheckedShape(*type, config.blocks, LaunchOrigin::Stream, config.tilingKey));
+        LaunchShape shape = CheckedShape(*type, config.blocks, LaunchOrigin::Stream, config.tilingKey);
+        shape.dynamicUbBytes = config.dynamicUbBytes;
+        DefaultDevice().Launch(call, shape);
     };
     if (config.throws) {
         run();

@@ -20,6 +20,14 @@ TEST_CASE("cores are numbered as on the chip, for each way to state a kernel's t
           "cpu: (30)\n");
 }
 
+TEST_CASE("a function's __ubuf__ arrays are in UB, but for the forms that cannot move", "[host]") {
+    const Outcome outcome = Run({"cubegroup-test-ub-arrays"});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out ==
+          "line ub 1\ngrid ub 2\nmixed ub 3\nconstructed ub 8\ninitialised stack 4\nmember stack 5\nskipped stack 6\n"
+          "template ub 1\nrecursive ub 6\ndynamic ub 10\n");
+}
+
 TEST_CASE("launches work in templates, lambdas, macros and headers, and not in comments or strings", "[host]") {
     const Outcome outcome = Run({"cubegroup-test-dialect", "forms"});
     CHECK(outcome.status == 0);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cubegroup/core/kernel_type.h"
+#include "cubegroup/core/ub_array.h"
 #include "cubegroup/device/kernel_call.h"
 
 // The wrapper reads these from the preprocessed source, and removes them.
@@ -22,17 +23,22 @@
 
 namespace cubegroup::detail {
 
-/// What stands between `<<<` and `>>>`. The second value sizes a dynamic UB, of which a kernel here needs no notice.
+/// What stands between `<<<` and `>>>`. The second value is the bytes of dynamic UB. Older programs give a pointer.
 struct LaunchConfig {
-    template <class Blocks, class DynamicUb = int>
-    LaunchConfig(Blocks blockCount, DynamicUb /*dynamicUb*/ = 0, void* onStream = nullptr, CallSite where = {})
-        : blocks(static_cast<int64_t>(blockCount)), stream(onStream), at(where) {}
+    template <class Blocks, class Bytes = int>
+    LaunchConfig(Blocks blockCount, [[maybe_unused]] Bytes dynamicUb = 0, void* onStream = nullptr, CallSite where = {})
+        : blocks(static_cast<int64_t>(blockCount)), stream(onStream), at(where) {
+        if constexpr (std::is_integral_v<Bytes>) {
+            dynamicUbBytes = static_cast<uint32_t>(dynamicUb);
+        }
+    }
 
     int64_t blocks;
     void* stream;
     CallSite at;
     uint64_t tilingKey = 0;
     bool throws = false;  ///< An error is thrown, and leaves the stream and the exit status alone.
+    uint32_t dynamicUbBytes = 0;
 };
 
 /// Runs the kernel on the default Device, and returns an aclError for a launch that is refused. A fault of the kernel

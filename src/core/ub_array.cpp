@@ -1,0 +1,27 @@
+#include "cubegroup/core/ub_array.h"
+
+#include "core/core.h"
+#include "cubegroup/core/ub_pointer.h"
+#include "report/core_record.h"
+
+namespace cubegroup::detail {
+
+void* PlaceUbArrayIfOnCore(const void* declaration, size_t bytes, SourceLine at) {
+    return gRecord != nullptr ? PlaceUbArray(declaration, bytes, at) : nullptr;
+}
+
+void* DynamicUb(CallSite at) {
+    Enter(at);
+    const uint32_t& bytes = gCore.shape.dynamicUbBytes;
+    if (bytes == 0) {
+        Fault(rule::kBufferOverflow,
+              "declares an extern __ubuf__ array, and the launch has no dynamic UB\ngive its bytes as the second value "
+              "of <<<>>>");
+    }
+    if (const uint32_t capacity = gCore.memory.Capacity(Store::Ub); bytes > capacity) {
+        Fault(rule::kBufferOverflow, "uses a dynamic UB of {} bytes, and UB holds {}", bytes, capacity);
+    }
+    return PlaceUbArray(&bytes, bytes, at);
+}
+
+}  // namespace cubegroup::detail
