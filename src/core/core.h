@@ -14,6 +14,7 @@
 #include "core/observer.h"
 #include "core/pipe_flags.h"
 #include "cubegroup/base/element_type.h"
+#include "cubegroup/core/kernel_type.h"
 
 namespace AscendC {
 class TPipe;
@@ -37,6 +38,7 @@ struct LaunchShape {
     LaunchOrigin origin = LaunchOrigin::Device;
     uint64_t tilingKey = 0;
     uint32_t dynamicUbBytes = 0;
+    OperatorWorkspace workspace{};
 
     bool HasMoreBlocksThanCores() const { return blocks > aics + aivs; }
 

@@ -6,6 +6,9 @@
 
 uint8_t* GetSysWorkSpacePtr() {
     const cubegroup::detail::Core& core = cubegroup::detail::gCore;
+    if (const auto [system, user] = core.shape.workspace; user != nullptr) {
+        return system != nullptr ? system : core.deviceWorkspace;
+    }
     return core.registers.systemWorkspace != nullptr ? core.registers.systemWorkspace : core.deviceWorkspace;
 }
 
@@ -19,6 +22,9 @@ void SetSysWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at) {
 uint8_t* GetUserWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at) {
     using namespace cubegroup::detail;
     Enter(at);
+    if (gCore.shape.workspace.user != nullptr) {
+        return gCore.shape.workspace.user;
+    }
     const std::optional<Allocation> allocation = gGm.map.Find(workspace);
     const bool hasRoom = allocation && gGm.map.OffsetOf(workspace) + kSystemWorkspaceBytes <
                                            gGm.map.OffsetOf(allocation->start) + allocation->bytes;

@@ -159,7 +159,11 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
     });
 }
 
-aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout*/) {
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+    if (timeout < -1 || timeout == 0) {
+        WarnOfHostCall(fmt::format(
+            "aclrtSynchronizeStreamWithTimeout takes milliseconds above 0, or -1 for no limit, not {}", timeout));
+    }
     return aclrtSynchronizeStream(stream);
 }
 

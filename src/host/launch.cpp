@@ -77,7 +77,9 @@ int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
         if (!type) {
             throw UsageError("the function is not a __global__ one that cubegroup-c++ compiled");
         }
-        LaunchShape shape = CheckedShape(*type, config.blocks, LaunchOrigin::Stream, config.tilingKey);
+        LaunchShape shape = CheckedShape(config.type != nullptr ? *config.type : *type, config.blocks,
+                                         LaunchOrigin::Stream, config.tilingKey);
+        shape.workspace = config.workspace;
         shape.dynamicUbBytes = config.dynamicUbBytes;
         DefaultDevice().Launch(call, shape);
     };

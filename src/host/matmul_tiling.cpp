@@ -55,6 +55,7 @@ MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : MatmulA
     const auto limit = [](uint32_t& capacity, uint64_t given) {
         capacity = given > 0 && given < capacity ? static_cast<uint32_t>(given) : capacity;
     };
+    limit(chipBuffers_.ub, platform.ubSize);
     limit(chipBuffers_.l1, platform.l1Size);
     limit(chipBuffers_.l0a, platform.l0ASize);
     limit(chipBuffers_.l0b, platform.l0BSize);

@@ -19,6 +19,12 @@ namespace cubegroup::detail {
 
 inline constexpr uint32_t kSystemWorkspaceBytes = uint32_t{16} << 20;
 
+/// An operator's workspace, which the framework divides before the kernel starts. Null outside an operator.
+struct OperatorWorkspace {
+    uint8_t* system = nullptr;  ///< Also null if the tiling function set none aside.
+    uint8_t* user = nullptr;
+};
+
 /// The type that `__mix__(cube, vector)` states.
 template <int kCube, int kVector>
 constexpr KernelMetaType MixedKernelType() {
@@ -65,7 +71,8 @@ inline void SetSysWorkspaceForce(uint8_t* workspace, cubegroup::detail::CallSite
     SetSysWorkspace(workspace, at);
 }
 
-/// What follows the system's 16 MiB. Under ICPU_RUN_KF, or if the allocation ends before that, `workspace` itself.
+/// In an operator, the workspace that the kernel was given. Else what follows the system's 16 MiB; under ICPU_RUN_KF,
+/// or if the allocation ends before that, `workspace` itself.
 uint8_t* GetUserWorkspace(uint8_t* workspace, cubegroup::detail::CallSite at = {});
 
 }  // namespace AscendC

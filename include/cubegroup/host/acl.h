@@ -70,7 +70,8 @@ const char* aclrtGetSocName();
 /// The calling thread's latest error; null if it has had none.
 const char* aclGetRecentErrMsg();
 
-/// Streams. Synchronising returns the first fault of a kernel since the last time.
+/// Streams. Synchronising returns the first fault of a kernel since the last time. The work has ended by then, so a
+/// time-out never expires.
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtSynchronizeStream(aclrtStream stream);

@@ -37,6 +37,9 @@ struct LaunchConfig {
     void* stream;
     CallSite at;
     uint64_t tilingKey = 0;
+    /// For an operator's kernel: the two parts of its workspace, and the type that its tiling template selects.
+    OperatorWorkspace workspace{};
+    const KernelMetaType* type = nullptr;
     bool throws = false;  ///< An error is thrown, and leaves the stream and the exit status alone.
     uint32_t dynamicUbBytes = 0;
 };
