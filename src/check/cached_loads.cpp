@@ -31,50 +31,56 @@ void DataCache::Load(size_t offset, size_t bytes, const CodeSite& site) {
         if (!std::exchange(cached.touched, true)) {
             touched_.push_back(line);
         }
-        const std::pair now{Shadow::LineAt(line).version.load(std::memory_order_relaxed), history_.Knowledge()};
-        if (cached.vettedAt != now) {
-            cached.vetted = 0;
-            cached.vettedAt = now;
+        const std::pair now{PageShadow::At(gGm.map, line).version.load(std::memory_order_relaxed),
+                            history_.Knowledge()};
+        if (cached.checkedAt != now) {
+            cached.checked = 0;
+            cached.checkedAt = now;
         }
-        if (const ByteMask unknown = mask & ~cached.vetted & ~cached.dirty; unknown != 0) {
-            Vet(line, cached, unknown, site);
+        if (const ByteMask unknown = mask & ~cached.checked & ~cached.dirty; unknown != 0) {
+            CheckLoad(line, cached, unknown, site);
         }
     });
 }
 
-/// Also gives the bytes that some trace could make doubtful.
-std::optional<DataCache::Doubt> DataCache::FindDoubt(size_t line, const Line& cached, ByteMask bytes,
-                                                     ByteMask& foreign) {
-    std::optional<Doubt> doubt;
-    const auto consider = [&](Doubt::Kind kind, const Trace& trace) {
-        doubt = (trace.bytes & bytes) != 0 && (!doubt || kind < doubt->kind) ? Doubt{kind, trace} : doubt;
-    };
+void DataCache::LoadHazards::Consider(Hazard::Kind kind, const AccessRecord& other, ByteMask loaded) {
+    if ((other.set.bytes & loaded) != 0 && (!gravest || kind < gravest->kind)) {
+        gravest = {kind, other};
+    }
+}
+
+DataCache::LoadHazards DataCache::FindHazards(size_t line, const Line& cached, ByteMask bytes) {
+    LoadHazards hazards;
     for (const Source& source : cached.sources) {
-        foreign |= source.ordered ? 0 : source.trace.bytes;
-        if (!source.ordered && history_.Precedes(source.trace.stamp)) {
-            consider(Doubt::LuckilyFresh, source.trace);
+        hazards.suspect |= source.ordered ? 0 : source.record.set.bytes;
+        if (!source.ordered && history_.Precedes(source.record.stamp)) {
+            hazards.Consider(Hazard::MayBeStale, source.record, bytes);
         }
     }
-    const std::lock_guard guard(shadow_.LockOf(line));
-    shadow_.ForEachTrace(Shadow::Open(line), [&](const Trace& trace) {
-        const bool ordered = history_.Precedes(trace.stamp);
-        if (trace.ChangedGm() && trace.version > cached.version) {
-            foreign |= trace.bytes;
-            if ((Differences(CachedCopy(line), TrueCopy(line)) & trace.bytes & bytes) != 0) {
-                consider(ordered ? Doubt::Stale : Doubt::Outdated, trace);
+    const auto judge = [&](const AccessRecord& record) {
+        const bool ordered = history_.Precedes(record.stamp);
+        if (record.ChangedGm() && record.version > cached.version) {
+            hazards.suspect |= record.set.bytes;
+            hazards.Consider(ordered ? Hazard::Stale : Hazard::RacingWrite, record,
+                             bytes & Differences(CachedCopy(line), TrueCopy(line)));
+        } else if (!record.IsOwn() && record.IsCachedStore()) {
+            hazards.suspect |= record.set.bytes;
+            if (ordered && !record.WasCleanedBefore(history_)) {
+                hazards.Consider(Hazard::Uncleaned, record, bytes);
             }
-        } else if (!trace.IsOwn() && (trace.kind == Trace::Dirty || trace.kind == Trace::Belated)) {
-            foreign |= trace.bytes;
-            const bool cleaned = trace.WasCleanedBefore(history_);
-            if (ordered && !cleaned) {
-                consider(Doubt::Uncleaned, trace);
+        } else if (record.ChangedGm() && ordered && !record.IsOwn() && !coverage_.HasSurelyEnded(record)) {
+            hazards.suspect |= record.set.bytes;
+            if ((record.set.bytes & bytes) != 0 && coverage_.MayStillRun(record)) {
+                hazards.unfinishedWrite = record;
             }
         }
-    });
-    return doubt;
+    };
+    const std::lock_guard guard(shadow_.LockOf(line));
+    shadow_.ForEachRecord(Shadow::Open(line), BitOfLine(line), judge);
+    return hazards;
 }
 
-void DataCache::Vet(size_t line, Line& cached, ByteMask bytes, const CodeSite& site) {
+void DataCache::CheckLoad(size_t line, Line& cached, ByteMask bytes, const CodeSite& site) {
     if (std::erase_if(held_, [&](const Held& held) {
             return held.cleaned && held.line == line && (held.bytes & bytes) != 0;
         }) > 0) {
@@ -83,36 +89,45 @@ void DataCache::Vet(size_t line, Line& cached, ByteMask bytes, const CodeSite& s
     if ((bytes & ~cached.unwritten) == 0) {
         FlagUninitialised(site, "reads", line, bytes);
     }
-    ByteMask foreign = cached.unwritten;
-    if (const std::optional<Doubt> doubt = FindDoubt(line, cached, bytes, foreign)) {
-        Express(*doubt, line, bytes, site);
+    const LoadHazards hazards = FindHazards(line, cached, bytes);
+    if (hazards.gravest) {
+        ReportHazard(*hazards.gravest, line, bytes, site);
     }
-    // Bytes that have changed in GM are vetted each time, since a transfer's trace comes before its data.
-    cached.vetted |= ~foreign;
+    if (const std::optional<AccessRecord>& write = hazards.unfinishedWrite) {
+        coverage_.Report(site, "reads", PartOfLine(line, bytes & write->set.bytes), *write);
+    }
+    // Bytes that have changed in GM are checked each time, since a transfer's record comes before its data.
+    cached.checked |= ~(hazards.suspect | cached.unwritten);
+    JoinSources(cached, bytes);
+}
 
-    for (Source& source : cached.sources) {
-        if (!source.ordered && (source.trace.bytes & bytes) != 0) {
-            history_.Join(source.trace.stamp);
-            for (Source& other : cached.sources) {
-                other.ordered = other.ordered || history_.Precedes(other.trace.stamp);
-            }
+/// The load may be a poll, so what follows it comes after the writes that it has seen.
+void DataCache::JoinSources(Line& cached, ByteMask bytes) {
+    bool joined = false;
+    for (const Source& source : cached.sources) {
+        if (!source.ordered && (source.record.set.bytes & bytes) != 0) {
+            history_.Join(source.record.stamp);
+            joined = true;
         }
+    }
+    for (Source& source : cached.sources) {
+        source.ordered = source.ordered || (joined && history_.Precedes(source.record.stamp));
     }
 }
 
-void DataCache::Express(const Doubt& doubt, size_t line, ByteMask bytes, const CodeSite& site) {
-    const bool differs = doubt.kind == Doubt::Stale || doubt.kind == Doubt::Outdated;
+void DataCache::ReportHazard(const Hazard& hazard, size_t line, ByteMask bytes, const CodeSite& site) {
+    const bool differs = hazard.kind == Hazard::Stale || hazard.kind == Hazard::RacingWrite;
     const bool polls = differs && ++outdatedLoads_ == kLoadsOfAStalePoll;
-    const CheckedRule rule =
-        polls ? CheckedRule::StalePoll
-              : (doubt.kind == Doubt::Uncleaned ? CheckedRule::UncleanedWrite : CheckedRule::StaleRead);
+    const CheckedRule ruleOfLoad =
+        hazard.kind == Hazard::Uncleaned ? CheckedRule::UncleanedWrite : CheckedRule::StaleRead;
+    const CheckedRule rule = polls ? CheckedRule::StalePoll : ruleOfLoad;
     const auto isKnown = [&](const Held& held) { return held.line == line && (held.bytes & bytes) != 0; };
-    if (!Checks(rule) || (!polls && (doubt.kind == Doubt::Outdated || !history_.Complete() ||
+    if (!Checks(rule) || (!polls && (hazard.kind == Hazard::RacingWrite || !history_.Complete() ||
                                      held_.size() == kMostHeld || std::any_of(held_.begin(), held_.end(), isKnown)))) {
         return;
     }
     const std::string where = DescribeBytes(line, bytes);
-    const std::string other = ToString(CoreAt(doubt.other.stamp.slot));
+    const std::string other = ToString(CoreAt(hazard.other.stamp.slot));
     const std::string values = fmt::format("its cache holds {0} ({0:#x}), and GM holds {1} ({1:#x})",
                                            ValueIn(CachedCopy(line), bytes), ValueIn(TrueCopy(line), bytes));
     std::string text;
@@ -121,7 +136,7 @@ void DataCache::Express(const Doubt& doubt, size_t line, ByteMask bytes, const C
             "polls {} in its cache, and will never see what {} wrote ({})\n{}\ncall "
             "DataCacheCleanAndInvalid inside the loop",
             where, other, kThere, values);
-    } else if (doubt.kind == Doubt::Uncleaned) {
+    } else if (hazard.kind == Hazard::Uncleaned) {
         text = fmt::format(
             "reads {}, which {} stored ({}) and did not clean before it signalled\nafter the store, call "
             "DataCacheCleanAndInvalid on it; a barrier does not write the cache back",
@@ -130,12 +145,16 @@ void DataCache::Express(const Doubt& doubt, size_t line, ByteMask bytes, const C
         text = fmt::format(
             "reads {} from a line that it may have cached before {} wrote them ({}){}\n{}\ncall "
             "DataCacheCleanAndInvalid on the line before this read",
-            where, other, kThere, doubt.other.kind == Trace::WriteBack ? "" : " past the cache",
+            where, other, kThere, hazard.other.kind == AccessRecord::WriteBack ? "" : " past the cache",
             differs ? values : "in this run the line came late enough, by luck");
     }
-    const Finding finding = MakeFinding(rule, site, history_.SiteOf(doubt.other.stamp), text);
+    const Finding finding = MakeFinding(rule, site, history_.SiteOf(hazard.other.stamp), text + OriginNote(line));
     held_.insert(polls ? held_.begin() : held_.end(), {line, bytes, false, finding});
-    polls ? Commit() : PublishHeld();
+    if (polls) {
+        Commit();
+    } else {
+        PublishHeld();
+    }
 }
 
 void DataCache::PublishHeld() const {

@@ -16,7 +16,12 @@ namespace {
 /// The rules between cores. They share one history with the data cache, so one object is both.
 class Checker final : public Observer, public CacheModel {
 public:
-    explicit Checker(CheckData& data) : history_(data.history), shadow_(data.shadow, data.history, history_) {}
+    explicit Checker(CheckData& data)
+        : history_(data.history),
+          shadow_(data.shadow, data.history, history_),
+          transfers_(history_, shadow_, coverage_, data.shadow.writeLocks) {
+        AttachMilestones(data.milestones, history_);
+    }
 
     /// A loop that polls with no clean has no other point at which a seeded schedule could leave it.
     void CountScalarAccess() {
@@ -28,6 +33,7 @@ public:
     void BeginLaunch() override {
         scalarAccesses_ = 0;
         history_.BeginLaunch();
+        coverage_.BeginLaunch();
     }
 
     // The vendor's compiler cleans the whole cache at a kernel's end.
@@ -38,6 +44,7 @@ public:
     }
 
     void Before(const Instruction& instruction) override {
+        signalPipe_ = instruction.ordering.kind == Ordering::Kind::Signal ? instruction.pipe : Pipe::S;
         for (const Footprint& operand : instruction.operands) {
             if (operand.tensor.isLocal || operand.Empty()) {
                 continue;
@@ -46,19 +53,11 @@ public:
             if (operand.Writes()) {
                 cache_.NoteSignal();
             }
-            operand.ForEachRegion(
-                [&](const Region& region) { CheckTransfer(history_, shadow_, region, operand.access, operand.role); });
+            transfers_.Begin(instruction, operand);
         }
     }
 
-    void After(const Instruction& instruction) override {
-        const bool mayBePoll = instruction.family == Family::Copy || instruction.family == Family::Scalar;
-        for (const Footprint& operand : instruction.operands) {
-            if (mayBePoll && !operand.tensor.isLocal && !operand.Writes()) {
-                operand.ForEachRegion([this](const Region& region) { JoinSignals(history_, shadow_, region); });
-            }
-        }
-    }
+    void After(const Instruction& instruction) override { transfers_.End(instruction); }
 
     void BeforeScalar(const ScalarAccess& access) override {
         if (!gGm.map.Contains(access.address)) {
@@ -104,7 +103,7 @@ public:
     void Release(SyncRound round) override {
         cache_.CatchUp();
         cache_.NoteSignal();
-        history_.Release(round);
+        history_.Release(round, signalPipe_);
     }
 
     void Acquire(SyncRound round) override {
@@ -117,7 +116,10 @@ public:
 private:
     History history_;
     Shadow shadow_;
-    DataCache cache_{history_, shadow_};
+    SignalCoverage coverage_{history_};
+    TransferRules transfers_;
+    DataCache cache_{history_, shadow_, coverage_};
+    Pipe signalPipe_ = Pipe::S;  ///< That sends the release which follows the latest instruction.
     uint64_t scalarAccesses_ = 0;
 };
 

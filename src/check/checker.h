@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "check/milestones.h"
 #include "check/shadow.h"
 #include "report/findings.h"
 
@@ -12,6 +13,7 @@ namespace cubegroup::detail {
 struct CheckData {
     HistoryData history;
     ShadowData shadow;
+    MilestoneData milestones;
 };
 
 /// A new core: hides GM behind its cache, and adds the rules between cores to its observers. `stackEnd` is beyond each

@@ -34,7 +34,7 @@ DataCache::Line& DataCache::Fetch(size_t line, ByteMask bytes, const char* verb,
     if (const ByteMask outside = bytes & ~latest_.second->allocated; outside != 0) [[unlikely]] {
         FlagBetween(CheckedRule::OutOfBounds, site, {}, "{} {}", verb,
                     gGm.map.Find(CachedCopy(line))
-                        ? DescribeBytes(line, outside)
+                        ? DescribeBytes(line, outside) + OriginNote(line)
                         : "GM that is in no allocation\nit is far past the end of one, or was freed");
     }
     return *latest_.second;
@@ -42,20 +42,18 @@ DataCache::Line& DataCache::Fetch(size_t line, ByteMask bytes, const char* verb,
 
 void DataCache::Fill(size_t line, Line& cached) {
     const Allocation allocation = gGm.map.Find(CachedCopy(line)).value_or(Allocation{gGm.map.base});
-    const auto upTo = [line](const std::byte* end) {
-        return BytesOfLine(0, static_cast<size_t>(std::clamp<ptrdiff_t>(end - CachedCopy(line), 0, kCacheLineBytes)));
-    };
-    cached.allocated = upTo(allocation.start + allocation.UsableBytes());
+    const ptrdiff_t usable = allocation.start + allocation.UsableBytes() - CachedCopy(line);
+    cached.allocated = BitRange(0, static_cast<size_t>(std::clamp<ptrdiff_t>(usable, 0, kCacheLineBytes)));
 
     const std::lock_guard guard(shadow_.LockOf(line));
-    LineShadow& record = Shadow::Open(line);
+    PageShadow& page = Shadow::Open(line);
     std::memcpy(cached.filled.data(), TrueCopy(line), kCacheLineBytes);
     std::memcpy(CachedCopy(line), cached.filled.data(), kCacheLineBytes);
-    cached.unwritten = allocation.fromAcl ? ~record.initialised & upTo(allocation.start + allocation.bytes) : 0;
-    cached.version = record.version.load(std::memory_order_relaxed);
-    shadow_.ForEachTrace(record, [&](const Trace& trace) {
-        if (trace.ChangedGm() && !history_.Precedes(trace.stamp)) {
-            cached.sources.push_back({trace, false});
+    cached.unwritten = UnwrittenBytesOf(line);
+    cached.version = page.version.load(std::memory_order_relaxed);
+    shadow_.ForEachRecord(page, BitOfLine(line), [&](const AccessRecord& record) {
+        if (record.ChangedGm() && !history_.Precedes(record.stamp)) {
+            cached.sources.push_back({record, false});
         }
     });
 }
@@ -75,21 +73,30 @@ void DataCache::MarkDirty(size_t line, Line& cached, ByteMask bytes, const CodeS
     }
     cached.dirty |= fresh;
     if (latestStore_.number == 0 || !(history_.SiteOf(latestStore_) == site)) {
-        latestStore_ = history_.NewEvent(site);
+        latestStore_ = history_.NewEvent(site, Pipe::S, Visibility::None);
         latestStoreNumber_ = latestStore_.number;
     }
-    const std::lock_guard guard(shadow_.LockOf(line));
-    LineShadow& record = Shadow::Open(line);
-    record.NextVersion();
-    bool merged = false;
-    shadow_.ForEachTrace(record, [&](Trace& trace) {
-        if (trace.kind == Trace::Dirty && trace.IsOwn() && trace.stamp.number == latestStore_.number) {
-            trace.bytes |= fresh;
-            merged = true;
+    const PagePart part = PartOfLine(line, fresh);
+    std::optional<AccessRecord> unfinished;
+    {
+        const std::lock_guard guard(shadow_.LockOf(line));
+        PageShadow& page = Shadow::Open(line);
+        page.NextVersion();
+        bool merged = false;
+        shadow_.ForEachRecord(page, part.set.lines, [&](AccessRecord& record) {
+            if (record.kind == AccessRecord::Dirty && record.IsOwn() && record.stamp.number == latestStore_.number) {
+                record.set.bytes |= fresh;
+                merged = true;
+            } else if (record.set.Meets(part.set) && history_.Precedes(record.stamp) && coverage_.MayStillRun(record)) {
+                unfinished = record;
+            }
+        });
+        if (!merged) {
+            shadow_.Add(page, AccessRecord::Make(part.set, latestStore_, AccessRecord::Dirty, Pipe::S));
         }
-    });
-    if (!merged) {
-        shadow_.Add(record, {fresh, latestStore_, Trace::Dirty, 0});
+    }
+    if (unfinished) {
+        coverage_.Report(site, "writes", {part.page, part.set & unfinished->set}, *unfinished);
     }
 }
 
@@ -114,31 +121,40 @@ void DataCache::NoteSignal() {
     storedBeforeSignal_ = latestStoreNumber_;
 }
 
+std::optional<AccessRecord> DataCache::RecordWriteBack(size_t line, const Line& cached, Stamp stamp, bool atExit) {
+    const PagePart part = PartOfLine(line, cached.dirty);
+    PageShadow& page = Shadow::Open(line);
+    // Cores that store the same values in the same bytes cannot harm one another.
+    const ByteMask harmless = cached.dirty & ~Differences(CachedCopy(line), TrueCopy(line));
+    std::optional<AccessRecord> victim;
+    for (const Source& source : cached.sources) {
+        if (!source.ordered && (source.record.set.bytes & ~harmless) != 0) {
+            victim = source.record;
+        }
+    }
+    shadow_.ForEachRecord(page, part.set.lines, [&](AccessRecord& record) {
+        if (record.ChangedGm() && record.version > cached.version && (record.set.bytes & ~harmless) != 0) {
+            victim = record;
+        }
+        if (record.kind == AccessRecord::Dirty && record.IsOwn()) {
+            const bool isLate = atExit || record.stamp.number <= storedBeforeSignal_;
+            record = AccessRecord::Make(isLate ? record.set : ByteSet{}, record.stamp, AccessRecord::CleanedLate,
+                                        Pipe::S, stamp.number);
+        } else if (record.kind != AccessRecord::Dirty && record.kind != AccessRecord::Read) {
+            shadow_.Subtract(page, record, part.set);
+        }
+    });
+    shadow_.Add(page, AccessRecord::Make(part.set, stamp, AccessRecord::WriteBack, Pipe::S, page.NextVersion()));
+    NoteWritten(part);
+    return victim;
+}
+
 void DataCache::WriteBack(size_t line, const Line& cached, bool atExit) {
-    const Stamp stamp = history_.NewEvent(cached.lastStore);
-    std::optional<Trace> victim;
+    const Stamp stamp = history_.NewEvent(cached.lastStore, Pipe::S, Visibility::Write);
+    std::optional<AccessRecord> victim;
     {
         const std::lock_guard guard(shadow_.LockOf(line));
-        LineShadow& record = Shadow::Open(line);
-        // Cores that store the same values in the same bytes cannot harm one another.
-        const ByteMask harmless = cached.dirty & ~Differences(CachedCopy(line), TrueCopy(line));
-        for (const Source& source : cached.sources) {
-            victim = !source.ordered && (source.trace.bytes & ~harmless) != 0 ? source.trace : victim;
-        }
-        shadow_.ForEachTrace(record, [&](Trace& trace) {
-            if (trace.ChangedGm() && trace.version > cached.version && (trace.bytes & ~harmless) != 0) {
-                victim = trace;
-            }
-            if (trace.kind == Trace::Dirty && trace.IsOwn()) {
-                trace.kind = Trace::Belated;
-                trace.version = stamp.number;
-                trace.bytes = atExit || trace.stamp.number <= storedBeforeSignal_ ? trace.bytes : 0;
-            } else if (trace.kind != Trace::Dirty && trace.kind != Trace::Read) {
-                trace.bytes &= ~cached.dirty;
-            }
-        });
-        shadow_.Add(record, {cached.dirty, stamp, Trace::WriteBack, record.NextVersion() & LineShadow::kVersions});
-        record.initialised |= cached.dirty;
+        victim = RecordWriteBack(line, cached, stamp, atExit);
         // A core that waits for the first byte then takes this lock, and so sees the line whole.
         std::memcpy(TrueCopy(line), CachedCopy(line), kCacheLineBytes);
     }
@@ -146,9 +162,9 @@ void DataCache::WriteBack(size_t line, const Line& cached, bool atExit) {
         FlagBetween(CheckedRule::LineConflict, cached.lastStore, history_.SiteOf(victim->stamp),
                     "stores {}, and writing that 64-byte line back can undo what {} wrote in it ({})\n{} can be lost: "
                     "a cache writes back whole lines, as they were when it read them\ngive each writer a line of its "
-                    "own, or order the writers and clean the line before storing in it",
+                    "own, or order the writers and clean the line before storing in it{}",
                     DescribeBytes(line, cached.dirty), ToString(CoreAt(victim->stamp.slot)), kThere,
-                    DescribeBytes(line, victim->bytes));
+                    DescribeBytes(line, victim->set.bytes), OriginNote(line));
     }
 }
 
@@ -193,7 +209,11 @@ void DataCache::DropAll() {
         Drop(line);
     }
     // Clearing takes time for each bucket, and a poll may clean the whole cache again and again.
-    lines_.bucket_count() > 256 ? static_cast<void>(decltype(lines_)().swap(lines_)) : lines_.clear();
+    if (lines_.bucket_count() > 256) {
+        decltype(lines_)().swap(lines_);
+    } else {
+        lines_.clear();
+    }
 }
 
 }  // namespace cubegroup::detail

@@ -9,14 +9,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "check/shadow.h"
+#include "check/signal_coverage.h"
 #include "report/findings.h"
 
 namespace cubegroup::detail {
 
 class DataCache {
 public:
-    DataCache(History& history, Shadow& shadow) : history_(history), shadow_(shadow) {}
+    DataCache(History& history, Shadow& shadow, SignalCoverage& coverage)
+        : history_(history), shadow_(shadow), coverage_(coverage) {}
 
     /// Before a scalar access to the bytes at `offset` in GM.
     void Load(size_t offset, size_t bytes, const CodeSite& site);
@@ -38,7 +39,7 @@ public:
 private:
     /// A change that was in GM when the line was filled.
     struct Source {
-        Trace trace;
+        AccessRecord record;
         bool ordered;  ///< Before the fill, or before a load of this line. Else the fill saw it by luck.
     };
 
@@ -47,12 +48,12 @@ private:
         ByteMask allocated = 0;
         ByteMask unwritten = 0;
         ByteMask dirty = 0;
-        uint32_t version = 0;  ///< The shadow's, at the fill.
+        uint32_t version = 0;  ///< The page's, at the fill.
         std::vector<Source> sources;
 
-        /// Bytes whose load needs no rule, while the shadow's version and the core's knowledge are these.
-        ByteMask vetted = 0;
-        std::pair<uint32_t, uint32_t> vettedAt{};
+        /// Bytes whose load needs no rule, while the page's version and the core's knowledge are these.
+        ByteMask checked = 0;
+        std::pair<uint32_t, uint32_t> checkedAt{};
 
         bool touched = false;  ///< Loaded since CatchUp.
         CodeSite lastLoad;
@@ -68,24 +69,42 @@ private:
         Finding finding;
     };
 
-    /// A reason why a load may not give what the kernel means it to.
-    struct Doubt {
-        enum Kind : uint8_t { Stale, LuckilyFresh, Uncleaned, Outdated } kind;
-        Trace other;
+    /// A reason why a load may not give what the kernel means it to. The gravest comes first.
+    struct Hazard {
+        enum Kind : uint8_t {
+            Stale,        ///< A write that happens before the load has replaced the cached bytes.
+            MayBeStale,   ///< The line has that write's bytes, but could have been filled before it.
+            Uncleaned,    ///< An earlier store is still in another core's cache.
+            RacingWrite,  ///< A write in no order has replaced the cached bytes. Only a poll suffers from that.
+        } kind;
+        AccessRecord other;
+    };
+
+    /// What the shadow says about a load.
+    struct LoadHazards {
+        std::optional<Hazard> gravest;
+        std::optional<AccessRecord> unfinishedWrite;
+        ByteMask suspect = 0;  ///< The line's bytes for which any load could have a hazard.
+
+        void Consider(Hazard::Kind kind, const AccessRecord& other, ByteMask loaded);
     };
 
     Line& Fetch(size_t line, ByteMask bytes, const char* verb, const CodeSite& site);
     void Fill(size_t line, Line& cached);
-    void Vet(size_t line, Line& cached, ByteMask bytes, const CodeSite& site);
-    std::optional<Doubt> FindDoubt(size_t line, const Line& cached, ByteMask bytes, ByteMask& foreign);
-    void Express(const Doubt& doubt, size_t line, ByteMask bytes, const CodeSite& site);
+    void CheckLoad(size_t line, Line& cached, ByteMask bytes, const CodeSite& site);
+    LoadHazards FindHazards(size_t line, const Line& cached, ByteMask bytes);
+    void JoinSources(Line& cached, ByteMask bytes);
+    void ReportHazard(const Hazard& hazard, size_t line, ByteMask bytes, const CodeSite& site);
     void MarkDirty(size_t line, Line& cached, ByteMask bytes, const CodeSite& site);
     void WriteBack(size_t line, const Line& cached, bool atExit);
+    /// Brings the shadow up to date, and returns a write that the write-back can undo.
+    std::optional<AccessRecord> RecordWriteBack(size_t line, const Line& cached, Stamp stamp, bool atExit);
     void Drop(size_t line);
     void PublishHeld() const;
 
     History& history_;
     Shadow& shadow_;
+    SignalCoverage& coverage_;
     std::unordered_map<size_t, Line> lines_;
     std::pair<size_t, Line*> latest_{};
     std::vector<size_t> touched_;
@@ -96,22 +115,5 @@ private:
     uint32_t latestStoreNumber_ = 0;
     uint64_t stores_ = 0;
 };
-
-/// The bytes in which two copies of a line differ.
-inline ByteMask Differences(const std::byte* one, const std::byte* other) {
-    ByteMask mask = 0;
-    for (size_t index = 0; index < kCacheLineBytes; ++index) {
-        mask |= ByteMask{one[index] != other[index] ? 1U : 0U} << index;
-    }
-    return mask;
-}
-
-inline std::byte* CachedCopy(size_t line) {
-    return gGm.map.base + line;
-}
-
-inline std::byte* TrueCopy(size_t line) {
-    return PastCache(CachedCopy(line));
-}
 
 }  // namespace cubegroup::detail

@@ -13,6 +13,9 @@ namespace {
 /// The rounds of one object that can be open at once. A cross-core flag needs 30.
 constexpr uint32_t kOpenRounds = 32;
 
+/// A core takes this many events at once, so that cores share neither the counter nor cache lines of events.
+constexpr uint32_t kEventBatch = 64;
+
 }  // namespace
 
 size_t History::SiteHash::operator()(const CodeSite& site) const {
@@ -26,7 +29,7 @@ size_t History::SiteHash::operator()(const CodeSite& site) const {
 void History::BeginLaunch() {
     clock_ = {};
     ++knowledge_;
-    saved_ = 0;
+    saved_ = savedCover_ = nextEvent_ = answered_ = 0;
     sites_.clear();
 }
 
@@ -58,20 +61,70 @@ void History::ForEachEntry(uint32_t place, Visitor visit) {
     }
 }
 
-Stamp History::NewEvent(const CodeSite& site) {
+uint32_t History::IndexOf(int slot) {
+    const CoreId core = CoreAt(slot);
+    return static_cast<uint32_t>(core.index + (core.kind == CoreKind::Aic ? 0 : gCore.shape.aics));
+}
+
+uint32_t History::PlaceOfSite(const CodeSite& site) {
     const auto [known, isNew] = sites_.try_emplace(site);
     if (isNew) {
         known->second = Take(data_.used.sites, 1, data_.sites.size());
         data_.sites[known->second] = site;
     }
+    return known->second;
+}
+
+uint32_t History::PlaceOfClock() {
     if (saved_ == 0) {
         saved_ = Take(data_.used.clocks, Width(), data_.clocks.size());
         ForEachEntry(saved_, [](uint32_t own, uint32_t& stored) { stored = own; });
     }
-    const uint32_t number = Take(data_.used.events, 1, data_.events.size());
-    data_.events[number] = {saved_, known->second};
-    clock_[static_cast<size_t>(gCore.slot)] = number;
-    return {number & 0xffffff, static_cast<uint8_t>(gCore.slot)};
+    return saved_;
+}
+
+uint32_t History::PlaceOfCover(const PipeClock& cover) {
+    if (savedCover_ == 0 || data_.covers[savedCover_] != cover) {
+        savedCover_ = Take(data_.used.covers, 1, data_.covers.size());
+        data_.covers[savedCover_] = cover;
+    }
+    return savedCover_;
+}
+
+uint32_t History::NextEventNumber() {
+    if (nextEvent_ % kEventBatch == 0) {
+        nextEvent_ = Take(data_.used.events, kEventBatch, data_.events.size());
+    }
+    return nextEvent_ == 0 ? 0 : nextEvent_++;
+}
+
+Stamp History::NewEvent(const CodeSite& site, Pipe pipe, Visibility visibility) {
+    const Stamp stamp = Stamp::Make(NextEventNumber(), gCore.slot);
+    HistoryData::Event& event = EventOf(stamp);
+    event.clock = visibility == Visibility::Release ? 0 : PlaceOfClock();
+    event.site = PlaceOfSite(site);
+    event.previous = std::exchange(clock_[stamp.slot], uint32_t{stamp.number});
+    event.epoch = gPipeOrder->EpochOf(pipe);
+    event.cover = 0;
+    event.pipe = pipe;
+    event.visibility = visibility;
+    event.holdsWriteLocks = false;
+    event.polled.store(false, std::memory_order_relaxed);
+    if (visibility == Visibility::Release) {
+        event.cover = PlaceOfCover(gPipeOrder->Signalled());
+    } else if (visibility != Visibility::None) {
+        PipeClock cover = gPipeOrder->CoveredBy(pipe);
+        cover[pipe] = event.epoch;  // A write that has been seen has ended.
+        event.cover = PlaceOfCover(cover);
+    }
+    return stamp;
+}
+
+bool History::Precedes(Stamp stamp, Stamp access) const {
+    if (stamp.slot == access.slot) {
+        return stamp.number < access.number;
+    }
+    return stamp.number <= data_.clocks[EventOf(access).clock + IndexOf(stamp.slot)];
 }
 
 void History::JoinClock(uint32_t place) {
@@ -82,11 +135,25 @@ void History::JoinClock(uint32_t place) {
             ++knowledge_;
         }
     });
+    NoteAnswered(data_.clocks[place + IndexOf(gCore.slot)]);
+}
+
+void History::NoteAnswered(uint32_t number) {
+    if (number <= answered_ || !Complete()) {
+        return;
+    }
+    for (Stamp event = Stamp::Make(number, gCore.slot); event.number > answered_; event = Previous(event)) {
+        if (EventOf(event).IsSignal()) {
+            gPipeOrder->NoteComplete(CoverOf(event));
+        }
+    }
+    answered_ = number;
 }
 
 void History::Join(Stamp stamp) {
+    EventOf(stamp).polled.store(true, std::memory_order_relaxed);
     if (!Precedes(stamp)) {
-        JoinClock(data_.events[stamp.number].clock);
+        JoinClock(EventOf(stamp).clock);
         clock_[stamp.slot] = stamp.number;
         saved_ = 0;
         ++knowledge_;
@@ -112,7 +179,13 @@ uint32_t History::ClockOf(SyncRound round) {
     return Take(data_.used.clocks, 1, 0);
 }
 
-void History::Release(SyncRound round) {
+Stamp History::LatestIn(SyncRound round, int slot) {
+    const std::lock_guard guard(data_.channelLock);
+    return Stamp::Make(data_.clocks[ClockOf(round) + IndexOf(slot)], slot);
+}
+
+void History::Release(SyncRound round, Pipe pipe) {
+    NewEvent({gRecord->at}, pipe, Visibility::Release);
     const std::lock_guard guard(data_.channelLock);
     ForEachEntry(ClockOf(round), [](uint32_t own, uint32_t& stored) { stored = std::max(stored, own); });
 }

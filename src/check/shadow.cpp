@@ -1,16 +1,49 @@
 #include "check/shadow.h"
 
-#include <bit>
+#include <fmt/core.h>
 
-#include "report/findings.h"
+#include <cstring>
 
 namespace cubegroup::detail {
 
-bool Shadow::Extend(LineShadow& last) {
-    last.next = history_.Take(blocksUsed_, 1, data_.spare.size());
-    data_.spare[last.next].next = 0;
-    data_.spare[last.next].traces = {};
-    return last.next != 0;
+void Shadow::Add(PageShadow& page, const AccessRecord& record) {
+    if (page.first.TryToAdd(record)) {
+        return;
+    }
+    for (uint32_t* link = &page.first.next;; link = &data_.spare[*link].next) {
+        if (*link == 0) {
+            *link = history_.Take(blocksUsed_, 1, data_.spare.size());
+            data_.spare[*link].Clear();
+        }
+        if (*link == 0 || data_.spare[*link].TryToAdd(record)) {
+            return;
+        }
+    }
+}
+
+void Shadow::Subtract(PageShadow& page, AccessRecord& record, ByteSet taken) {
+    if (!record.set.Meets(taken)) {
+        return;
+    }
+    AccessRecord sameLines = record;
+    sameLines.set = {record.set.lines & taken.lines, record.set.bytes & ~taken.bytes};
+    record.set.lines &= ~taken.lines;
+    if (record.set.Empty()) {
+        record = sameLines;
+    } else if (!sameLines.set.Empty()) {
+        Add(page, sameLines);
+    }
+}
+
+ByteMask Differences(const std::byte* one, const std::byte* other) {
+    if (std::memcmp(one, other, kCacheLineBytes) == 0) {
+        return 0;
+    }
+    ByteMask mask = 0;
+    for (size_t index = 0; index < kCacheLineBytes; ++index) {
+        mask |= ByteMask{one[index] != other[index] ? 1U : 0U} << index;
+    }
+    return mask;
 }
 
 std::string DescribeBytes(size_t line, ByteMask bytes) {
@@ -24,22 +57,8 @@ std::string DescribeBytes(size_t line, ByteMask bytes) {
         allocation.bytes);
 }
 
-void FlagUninitialised(const CodeSite& here, const char* verb, size_t line, ByteMask bytes) {
-    if (!CountAgain(CheckedRule::UninitializedRead, here)) {
-        FlagBetween(
-            CheckedRule::UninitializedRead, here, {},
-            "{} {}, which no one has written\nthe kernel relies on zeroes that aclrtMalloc does not give on the "
-            "chip; clear the memory with aclrtMemset",
-            verb, DescribeBytes(line, bytes));
-    }
-}
-
-void NoteInitialised(const GmMap& map, const void* start, size_t bytes) {
-    if (map.shadow != nullptr && map.Contains(start)) {
-        ForEachLine(map.OffsetOf(start), bytes, [&map](size_t line, ByteMask mask) {
-            reinterpret_cast<LineShadow*>(map.shadow + line)->initialised |= mask;
-        });
-    }
+std::string OriginNote(size_t line) {
+    return AllocationNote(gGm.map.base + line);
 }
 
 }  // namespace cubegroup::detail

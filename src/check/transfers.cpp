@@ -1,7 +1,6 @@
 #include "check/transfers.h"
 
 #include <mutex>
-#include <optional>
 
 #include "base/names.h"
 #include "report/findings.h"
@@ -10,189 +9,296 @@ namespace cubegroup::detail {
 namespace {
 
 /// Kernels build their own flags from copies of a block or two, and poll a row of them.
-constexpr size_t kLargestSignal = 64;
+constexpr size_t kLargestSmallWrite = 64;
 constexpr size_t kLargestPoll = 4096;
 
-/// The other cores that must read a line, in no order, before that is worth advice.
-constexpr int kCrowd = 3;
+/// Finds the lines that at least three other cores read in no order, which is worth advice.
+struct ReaderCount {
+    LineMask once = 0;
+    LineMask twice = 0;
+    LineMask thrice = 0;
 
-/// Calls `visit(line, mask)` for each line of the region, under its lock.
-template <class Visitor>
-void ForEachLockedLine(Shadow& shadow, const Region& region, Visitor visit) {
-    const bool dense = region.pitch <= region.rowBytes;
-    std::unique_lock<SharedLock> lock;
-    for (size_t row = 0; row < (dense ? 1 : region.rows); ++row) {
-        ForEachLine(gGm.map.OffsetOf(region.start) + row * region.pitch, dense ? region.Span() : region.rowBytes,
-                    [&](size_t line, ByteMask mask) {
-                        if (SharedLock& needed = shadow.LockOf(line); lock.mutex() != &needed) {
-                            lock = {};
-                            lock = std::unique_lock(needed);
-                        }
-                        visit(line, mask);
-                    });
+    void Add(LineMask lines) {
+        thrice |= twice & lines;
+        twice |= once & lines;
+        once |= lines;
     }
+};
+
+AccessRecord::Kind KindOf(const Footprint& operand) {
+    if (operand.access == Access::Write) {
+        return operand.StreamBytes() <= kLargestSmallWrite ? AccessRecord::SmallWrite : AccessRecord::Write;
+    }
+    return operand.access == Access::Read ? AccessRecord::Read : AccessRecord::Atomic;
 }
 
-class TransferCheck {
-public:
-    TransferCheck(History& history, Shadow& shadow, const Region& region, Access access)
-        : history_(history), shadow_(shadow), stamp_(history.NewEvent({gRecord->at})) {
-        const Trace::Kind plain = region.rows * region.rowBytes <= kLargestSignal ? Trace::Signal : Trace::Write;
-        kind_ = access == Access::Read ? Trace::Read : (access == Access::Write ? plain : Trace::Atomic);
-        const Allocation allocation = gGm.map.Find(region.start).value_or(Allocation{});
-        if (allocation.fromAcl && access != Access::Write && Checks(CheckedRule::UninitializedRead)) {
-            initialisedUpTo_ = gGm.map.OffsetOf(allocation.start) + allocation.bytes;
-        }
+Visibility VisibilityOf(const Instruction& instruction, const Footprint& operand) {
+    if (!operand.Writes()) {
+        return Visibility::None;
     }
+    return instruction.ordering.kind == Ordering::Kind::Signal ? Visibility::Message : Visibility::Write;
+}
 
-    void Visit(size_t line, ByteMask mask) {
-        LineShadow& record = Shadow::Open(line);
-        if ((mask & ~record.initialised) != 0 && line < initialisedUpTo_) [[unlikely]] {
-            FindUnwritten(line, mask, record.initialised);
-        }
-        int readers = 0;
-        shadow_.ForEachTrace(record, [&](Trace& trace) {
-            const bool ordered = history_.Precedes(trace.stamp);
-            if (!ordered || trace.kind == Trace::Dirty || trace.kind == Trace::Belated) {
-                readers += trace.kind == Trace::Read && kind_ == Trace::Read ? 1 : 0;
-                Judge(line, mask, trace, ordered);
-            }
-            trace.bytes &= Replaces(trace, ordered) ? ~mask : ~ByteMask{0};
-        });
-        crowded_ = readers >= kCrowd && !crowded_ ? std::optional(line) : crowded_;
-        shadow_.Add(record,
-                    {mask, stamp_, kind_, kind_ == Trace::Read ? 0 : record.NextVersion() & LineShadow::kVersions});
-        record.initialised |= kind_ == Trace::Read ? 0 : mask;
-    }
+/// Whether its data is in GM when the instruction ends. A matmul's and a message's come later.
+bool WritesAtOnce(const Instruction& instruction) {
+    return instruction.family == Family::Copy || instruction.family == Family::Scalar ||
+           std::any_of(instruction.operands.begin(), instruction.operands.end(),
+                       [](const Footprint& operand) { return operand.InStore() == Store::L0c; });
+}
 
-    /// Once no lock is held.
-    void Report(const char* what) const {
-        if (clash_ && history_.Complete()) {
-            ReportClash(*clash_, what);
-        }
-        if (unwritten_.second != 0) {
-            FlagUninitialised({gRecord->at}, Verb(), unwritten_.first, unwritten_.second);
-        }
-        if (crowded_ && Checks(CheckedRule::SameAddress)) {
-            Flag(
-                CheckedRule::SameAddress,
-                "reads {}, as at least {} other cores may at the same time\nthe chip serves one address to one core at "
-                "a time; let each core start at another tile",
-                DescribeBytes(*crowded_, ~ByteMask{0}), kCrowd);
-        }
-    }
+/// For two transfers of the same bytes in no order. A small or an atomic write may be polled.
+bool Races(AccessRecord::Kind one, AccessRecord::Kind other) {
+    const auto either = [=](AccessRecord::Kind kind) { return one == kind || other == kind; };
+    return either(AccessRecord::Write) || (either(AccessRecord::SmallWrite) && !either(AccessRecord::Read));
+}
 
-private:
-    struct Clash {
-        CheckedRule rule;
-        size_t line;
-        ByteMask bytes;
-        Trace other;
-    };
-
-    const char* Verb() const {
-        return kind_ == Trace::Read ? "reads" : (kind_ == Trace::Atomic ? "adds to" : "writes");
-    }
-
-    /// A copy that is rounded up takes in some padding, so only a block with nothing written in it counts.
-    void FindUnwritten(size_t line, ByteMask mask, ByteMask initialised) {
-        for (size_t first = 0; first < kCacheLineBytes && line + first < initialisedUpTo_; first += kBlockBytes) {
-            const ByteMask block = BytesOfLine(first, kBlockBytes);
-            if ((block & initialised) == 0 && (block & mask) != 0 && unwritten_.second == 0) {
-                unwritten_ = {line, block & mask};
-            }
-        }
-    }
-
-    /// Whether this access makes the trace needless: whatever would clash with that one then clashes with this.
-    bool Replaces(const Trace& trace, bool ordered) const {
-        if (kind_ == Trace::Read || kind_ == Trace::Atomic) {
-            return ordered && trace.kind == kind_;
-        }
-        return trace.kind != Trace::Dirty;
-    }
-
-    void Judge(size_t line, ByteMask mask, const Trace& trace, bool ordered) {
-        const ByteMask shared = mask & trace.bytes;
-        const bool reads = kind_ == Trace::Read || kind_ == Trace::Atomic;
-        std::optional<CheckedRule> rule;
-        if (trace.kind == Trace::Dirty || trace.kind == Trace::Belated) {
-            const bool cleaned = trace.WasCleanedBefore(history_);
-            rule = reads && ordered && shared != 0 && !cleaned ? std::optional(CheckedRule::UncleanedWrite) : rule;
-        } else if (trace.kind == Trace::WriteBack) {
-            rule = kind_ != Trace::Read ? std::optional(CheckedRule::LineConflict) : rule;
-        } else if (shared != 0 && Races(trace.kind, kind_)) {
-            rule = CheckedRule::DataRace;
-        }
-        if (rule && !clash_ && Checks(*rule)) {
-            clash_ = {*rule, line, shared != 0 ? shared : mask, trace};
-        }
-    }
-
-    static bool Races(Trace::Kind one, Trace::Kind other) {
-        const auto either = [=](Trace::Kind kind) { return one == kind || other == kind; };
-        return either(Trace::Write) || (either(Trace::Signal) && !either(Trace::Read));
-    }
-
-    void ReportClash(const Clash& clash, const char* what) const {
-        const CodeSite here{gRecord->at};
-        const CodeSite& there = history_.SiteOf(clash.other.stamp);
-        const std::string other = ToString(CoreAt(clash.other.stamp.slot));
-        const std::string bytes = DescribeBytes(clash.line, clash.bytes);
-        if (clash.rule == CheckedRule::UncleanedWrite) {
-            FlagBetween(clash.rule, here, there,
-                        "{} {} past the cache, and {} stored them ({}) without a clean\nthat is {}\nafter the store, "
-                        "call DataCacheCleanAndInvalid on it; a barrier does not write the cache back",
-                        Verb(), what, other, kThere, bytes);
-        } else if (clash.rule == CheckedRule::LineConflict) {
-            FlagBetween(clash.rule, here, there,
-                        "{} {}, which can be lost: {} writes the same 64-byte line back from its cache ({}), and "
-                        "nothing orders the two\ngive scalar stores a line of their own, or synchronise the cores",
-                        Verb(), bytes, other, kThere);
-        } else {
-            const bool otherReads = clash.other.kind == Trace::Read;
-            FlagBetween(clash.rule, here, there,
-                        "{} {} while {} may be {} them ({})\nthis is {}; {}\norder the two with a flag, a barrier or a "
-                        "message{}",
-                        Verb(), bytes, other, otherReads ? "reading" : "writing", kThere, what,
-                        otherReads || kind_ == Trace::Read ? "the buffer can be overwritten before it is read, or read "
-                                                             "before it is written"
-                                                           : "either write can win",
-                        otherReads || kind_ == Trace::Read ? ", in both directions if the buffer is reused\nif this is "
-                                                             "a flag that cores poll, write at most 64 bytes of it"
-                                                           : ", or add atomically");
-        }
-    }
-
-    History& history_;
-    Shadow& shadow_;
-    Stamp stamp_;
-    Trace::Kind kind_;
-    size_t initialisedUpTo_ = 0;  ///< The offset in GM up to which the bytes must have been written.
-    std::optional<Clash> clash_;
-    std::pair<size_t, ByteMask> unwritten_{};
-    std::optional<size_t> crowded_;
-};
+/// Whether the order of two such accesses makes no difference.
+bool Commute(AccessRecord::Kind one, AccessRecord::Kind other) {
+    return one == other && (one == AccessRecord::Read || one == AccessRecord::Atomic);
+}
 
 }  // namespace
 
-void CheckTransfer(History& history, Shadow& shadow, const Region& region, Access access, const char* what) {
-    TransferCheck check(history, shadow, region, access);
-    ForEachLockedLine(shadow, region, [&check](size_t line, ByteMask mask) { check.Visit(line, mask); });
-    check.Report(what);
+const char* TransferRules::Transfer::Verb() const {
+    if (kind == AccessRecord::Read) {
+        return "reads";
+    }
+    return kind == AccessRecord::Atomic ? "adds to" : "writes";
 }
 
-void JoinSignals(History& history, Shadow& shadow, const Region& region) {
-    if (region.rows * region.rowBytes > kLargestPoll) {
+void TransferRules::Begin(const Instruction& instruction, const Footprint& operand) {
+    ListPageParts(operand, parts_);
+    Transfer transfer{.kind = KindOf(operand), .pipe = instruction.pipe, .role = operand.role};
+    transfer.comparesValues =
+        operand.access == Access::Write && WritesAtOnce(instruction) && Checks(CheckedRule::DataRace) && !comparing_;
+    transfer.stamp = history_.NewEvent({gRecord->at}, instruction.pipe, VisibilityOf(instruction, operand));
+    history_.EventOf(transfer.stamp).holdsWriteLocks = transfer.comparesValues;
+    if (operand.access != Access::Write) {
+        CheckWasWritten(instruction, operand, parts_);
+    }
+    if (transfer.comparesValues) {
+        equalWrites_.Lock(parts_);
+        comparing_ = transfer;
+    }
+    for (auto part = parts_.begin(); part != parts_.end();) {
+        SharedLock& lock = shadow_.LockOf(part->page);
+        const std::lock_guard guard(lock);
+        for (; part != parts_.end() && &shadow_.LockOf(part->page) == &lock; ++part) {
+            Visit(transfer, *part);
+        }
+    }
+    Report(transfer);
+}
+
+void TransferRules::End(const Instruction& instruction) {
+    if (comparing_) {
+        if (const std::optional<Conflict> change = equalWrites_.Finish()) {
+            ReportError(*comparing_, CheckedRule::DataRace, *change);
+        }
+        comparing_.reset();
+    }
+    if (instruction.family != Family::Copy && instruction.family != Family::Scalar) {
         return;
     }
-    ForEachLockedLine(shadow, region, [&](size_t line, ByteMask mask) {
-        shadow.ForEachTrace(Shadow::Open(line), [&](const Trace& trace) {
-            if (trace.ChangedGm() && (trace.bytes & mask) != 0) {
-                history.Join(trace.stamp);
+    for (const Footprint& operand : instruction.operands) {
+        if (!operand.tensor.isLocal && !operand.Writes() && !operand.Empty() && operand.StreamBytes() <= kLargestPoll) {
+            JoinPolledWrites(operand);
+        }
+    }
+}
+
+void TransferRules::Visit(Transfer& transfer, const PagePart& part) {
+    PageShadow& page = Shadow::Open(part.page);
+    const bool reads = transfer.kind == AccessRecord::Read;
+    ReaderCount readers;
+    races_.clear();
+    shadow_.ForEachRecord(page, part.set.lines, [&](AccessRecord& record) {
+        const bool ordered = history_.Precedes(record.stamp);
+        if (!ordered && reads && record.kind == AccessRecord::Read) {
+            readers.Add(record.set.lines & part.set.lines);
+            return;
+        }
+        const Conflict conflict{{part.page, record.set & part.set}, record};
+        if (ordered) {
+            JudgeOrdered(transfer, conflict);
+        } else {
+            JudgeUnordered(transfer, conflict, part.set.bytes);
+        }
+        if (Replaces(transfer, record, ordered)) {
+            shadow_.Subtract(page, record, part.set);
+        }
+    });
+    if (!races_.empty()) {
+        JudgeRaces(transfer, page, part);
+    }
+    if (readers.thrice != 0 && !transfer.crowdedLine) {
+        transfer.crowdedLine = PagePart{part.page, {readers.thrice, kWholeLine}}.FirstLine();
+    }
+    shadow_.Add(page, AccessRecord::Make(part.set, transfer.stamp, transfer.kind, transfer.pipe,
+                                         reads ? 0 : page.NextVersion()));
+    if (!reads) {
+        NoteWritten(part);
+    }
+}
+
+void TransferRules::JudgeOrdered(Transfer& transfer, const Conflict& conflict) {
+    const AccessRecord& other = conflict.other;
+    if (conflict.shared.set.Empty()) {
+        return;
+    }
+    if (other.IsCachedStore()) {
+        const bool reads = transfer.kind == AccessRecord::Read || transfer.kind == AccessRecord::Atomic;
+        if (reads && !other.WasCleanedBefore(history_)) {
+            NoteError(transfer, CheckedRule::UncleanedWrite, conflict);
+        }
+    } else if (!transfer.unfinished && !Commute(transfer.kind, other.kind) && coverage_.MayStillRun(other)) {
+        transfer.unfinished = conflict;
+    }
+}
+
+void TransferRules::JudgeUnordered(Transfer& transfer, Conflict conflict, ByteMask ownBytes) {
+    const AccessRecord& other = conflict.other;
+    if (other.kind == AccessRecord::WriteBack) {
+        if (transfer.kind != AccessRecord::Read) {
+            conflict.shared.set.bytes = ownBytes;  // A write-back covers its whole line.
+            NoteError(transfer, CheckedRule::LineConflict, conflict);
+        }
+    } else if (!other.IsCachedStore() && !conflict.shared.set.Empty() && Races(other.kind, transfer.kind) &&
+               Checks(CheckedRule::DataRace)) {
+        races_.push_back(conflict);
+    }
+}
+
+// The plain writes that have records for one byte have all written the same value. So a read that follows one of them
+// gets that value, whenever the others come.
+void TransferRules::JudgeRaces(Transfer& transfer, PageShadow& page, const PagePart& part) {
+    PageBitmap writtenBeforeThis;
+    if (transfer.kind == AccessRecord::Read) {
+        shadow_.ForEachRecord(page, part.set.lines, [&](const AccessRecord& record) {
+            if (record.IsPlainWrite() && history_.Precedes(record.stamp)) {
+                writtenBeforeThis.Add(record.set);
             }
         });
-    });
+    }
+    const auto followsComparedWrites = [this](const Conflict& read) {
+        PageBitmap written;
+        for (const Conflict& write : races_) {
+            if (write.other.IsPlainWrite() && history_.Precedes(write.other.stamp, read.other.stamp)) {
+                written.Add(write.shared.set);
+            }
+        }
+        return written.Contains(read.shared.set);
+    };
+    for (const Conflict& race : races_) {
+        bool harmless = false;
+        if (!transfer.comparesValues) {
+            harmless = writtenBeforeThis.Contains(race.shared.set);
+        } else if (race.other.kind == AccessRecord::Read) {
+            harmless = followsComparedWrites(race);
+        } else if (history_.EventOf(race.other.stamp).holdsWriteLocks) {
+            equalWrites_.Save(race);
+            continue;
+        }
+        if (!harmless) {
+            NoteError(transfer, CheckedRule::DataRace, race);
+        }
+    }
+}
+
+/// Whether this access makes the record needless: whatever would clash with that one then clashes with this.
+bool TransferRules::Replaces(const Transfer& transfer, const AccessRecord& record, bool ordered) const {
+    if (transfer.kind == AccessRecord::Read || transfer.kind == AccessRecord::Atomic) {
+        if (!ordered || record.kind != transfer.kind) {
+            return false;
+        }
+        return record.IsOwn() ? record.OnPipe() == transfer.pipe : coverage_.HasSurelyEnded(record);
+    }
+    const bool mayBeHarmlessRace = !ordered && Checks(CheckedRule::DataRace) &&
+                                   (record.IsPlainWrite() || record.kind == AccessRecord::Read) &&
+                                   Races(record.kind, transfer.kind);
+    return record.kind != AccessRecord::Dirty && !mayBeHarmlessRace;
+}
+
+void TransferRules::NoteError(Transfer& transfer, CheckedRule rule, const Conflict& conflict) const {
+    if (!transfer.error && Checks(rule)) {
+        transfer.error = {rule, conflict};
+    }
+}
+
+/// Once no list is locked.
+void TransferRules::Report(const Transfer& transfer) const {
+    if (transfer.error) {
+        ReportError(transfer, transfer.error->first, transfer.error->second);
+    }
+    if (transfer.unfinished) {
+        coverage_.Report({gRecord->at}, transfer.Verb(), transfer.unfinished->shared, transfer.unfinished->other);
+    }
+    if (transfer.crowdedLine && Checks(CheckedRule::SameAddress) &&
+        !CountAgain(CheckedRule::SameAddress, {gRecord->at})) {
+        Flag(CheckedRule::SameAddress,
+             "reads {}, as at least 3 other cores may at the same time\nthe chip serves one address to one core at "
+             "a time; let each core start at another tile{}",
+             DescribeBytes(*transfer.crowdedLine, kWholeLine), OriginNote(*transfer.crowdedLine));
+    }
+}
+
+void TransferRules::ReportError(const Transfer& transfer, CheckedRule rule, const Conflict& conflict) const {
+    if (!history_.Complete()) {
+        return;
+    }
+    const CodeSite here{gRecord->at};
+    const CodeSite& there = history_.SiteOf(conflict.other.stamp);
+    const std::string other = ToString(CoreAt(conflict.other.stamp.slot));
+    const size_t line = conflict.shared.FirstLine();
+    const std::string bytes = DescribeBytes(line, conflict.shared.set.bytes);
+    const bool otherReads = conflict.other.kind == AccessRecord::Read;
+    if (rule == CheckedRule::UncleanedWrite) {
+        FlagBetween(rule, here, there,
+                    "{} {} past the cache, and {} stored them ({}) without a clean\nthat is {}\nafter the store, "
+                    "call DataCacheCleanAndInvalid on it; a barrier does not write the cache back{}",
+                    transfer.Verb(), transfer.role, other, kThere, bytes, OriginNote(line));
+    } else if (rule == CheckedRule::LineConflict) {
+        FlagBetween(rule, here, there,
+                    "{} {}, which can be lost: {} writes the same 64-byte line back from its cache ({}), and "
+                    "nothing orders the two\ngive scalar stores a line of their own, or synchronise the cores{}",
+                    transfer.Verb(), bytes, other, kThere, OriginNote(line));
+    } else if (otherReads || transfer.kind == AccessRecord::Read) {
+        FlagBetween(rule, here, there,
+                    "{} {} while {} may be {} them ({})\nthis is {}; the buffer can be overwritten before it is read, "
+                    "or read before it is written\norder the two with a flag, a barrier or a message, in both "
+                    "directions if the buffer is reused\nif this is a flag that cores poll, write at most 64 bytes of "
+                    "it{}",
+                    transfer.Verb(), bytes, other, otherReads ? "reading" : "writing", kThere, transfer.role,
+                    OriginNote(line));
+    } else {
+        FlagBetween(rule, here, there,
+                    "{} {} while {} may be writing them ({})\nthis is {}; either write can win\norder the two with a "
+                    "flag, a barrier or a message, or add atomically{}",
+                    transfer.Verb(), bytes, other, kThere, transfer.role, OriginNote(line));
+    }
+}
+
+/// After a read that is small enough to be a poll: orders this core after the writes that it may have seen.
+void TransferRules::JoinPolledWrites(const Footprint& operand) {
+    ListPageParts(operand, parts_);
+    polled_.clear();
+    OrderGmAccesses();
+    for (const PagePart& part : parts_) {
+        if (!PageShadow::At(gGm.map, part.page).MayHaveChanged()) {
+            continue;
+        }
+        const std::lock_guard guard(shadow_.LockOf(part.page));
+        shadow_.ForEachRecord(Shadow::Open(part.page), part.set.lines, [&](const AccessRecord& record) {
+            // A large write that did not race with the read changed nothing, and so told this core nothing.
+            const bool isSilent = record.kind == AccessRecord::Write && Checks(CheckedRule::DataRace);
+            if (record.ChangedGm() && !isSilent && record.set.Meets(part.set) && !history_.Precedes(record.stamp)) {
+                polled_.push_back(record.stamp);
+            }
+        });
+    }
+    for (const Stamp stamp : polled_) {
+        history_.Join(stamp);
+    }
 }
 
 }  // namespace cubegroup::detail

@@ -11,6 +11,8 @@
 #include "cubegroup/base/chip.h"
 #include "cubegroup/base/error.h"
 #include "ipc/host_limits.h"
+#include "report/core_record.h"
+#include "report/symbols.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -32,6 +34,19 @@ size_t GranulesFor(size_t bytes) {
     return (bytes + kAclSlackBytes) / kGranuleBytes + 1;
 }
 
+/// A defaulted CallSite would change the type of aclrtMalloc, whose address programs take. So the stack gives the line.
+AllocationCallers CallersOutsideRuntime() {
+    RawStack stack;
+    stack.Capture();
+    AllocationCallers callers{};
+    for (size_t level = 0, found = 0; level < stack.depth && found < callers.size(); ++level) {
+        if (!IsInRuntime(stack.frames[level])) {
+            callers[found++] = stack.frames[level] + 1;
+        }
+    }
+    return callers;
+}
+
 }  // namespace
 
 struct GlobalMemory::Model {
@@ -48,22 +63,31 @@ struct GlobalMemory::Model {
 
 GlobalMemory::GlobalMemory(size_t bytes, bool checked)
     : data_("cubegroup-gm", ChooseGmSize(bytes, checked ? 3 : 1)),
-      table_("cubegroup-allocations", data_.Size() / kGranuleBytes * (sizeof(uint64_t) + sizeof(uint32_t))),
+      table_("cubegroup-allocations",
+             data_.Size() / kGranuleBytes * (sizeof(uint64_t) + sizeof(AllocationCallers) + sizeof(uint32_t))),
       model_(std::make_unique<Model>(data_.Size() / kGranuleBytes)) {
     map_.base = data_.Data();
     map_.bytes = data_.Size();
     map_.sizeAt = reinterpret_cast<uint64_t*>(table_.Data());
-    map_.firstGranule = reinterpret_cast<uint32_t*>(map_.sizeAt + map_.bytes / kGranuleBytes);
+    const size_t granules = map_.bytes / kGranuleBytes;
+    map_.callersAt = reinterpret_cast<AllocationCallers*>(map_.sizeAt + granules);
+    map_.firstGranule = reinterpret_cast<uint32_t*>(map_.callersAt + granules);
     if (checked) {
         map_.secondView = data_.MapAgain();
-        map_.shadow = shadow_.emplace("cubegroup-shadow", map_.bytes).Data();
+        map_.shadow =
+            shadow_.emplace("cubegroup-shadow", granules * (kShadowBytesPerGranule + kWrittenBitsBytesPerGranule))
+                .Data();
+        map_.writtenBits = map_.shadow + granules * kShadowBytesPerGranule;
     }
 }
 
 void GlobalMemory::Discard(size_t firstGranule, size_t granules) const {
     data_.Discard(firstGranule * kGranuleBytes, granules * kGranuleBytes);
     if (shadow_) {
-        shadow_->Discard(firstGranule * kGranuleBytes, granules * kGranuleBytes);
+        shadow_->Discard(firstGranule * kShadowBytesPerGranule, granules * kShadowBytesPerGranule);
+        shadow_->Discard(
+            static_cast<size_t>(map_.writtenBits - map_.shadow) + firstGranule * kWrittenBitsBytesPerGranule,
+            granules * kWrittenBitsBytesPerGranule);
     }
 }
 
@@ -92,6 +116,7 @@ std::byte* GlobalMemory::Allocate(size_t bytes, bool fromAcl) {
     // An earlier kernel's overrun may have written here since it was freed.
     Discard(first, granules);
     map_.sizeAt[first] = bytes | (fromAcl ? GmMap::kFromAcl : 0);
+    map_.callersAt[first] = CallersOutsideRuntime();
     std::fill_n(map_.firstGranule + first, granules, static_cast<uint32_t>(first));
     allocatedBytes_ += bytes;
     granulesReached_ = std::max(granulesReached_, first + granules);

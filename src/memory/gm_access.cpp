@@ -1,6 +1,8 @@
 #include "memory/gm_access.h"
 
-#include "report/core_record.h"
+#include <algorithm>
+
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -28,18 +30,29 @@ const char* WhyInNoAllocation(const void* address) {
         const size_t rowsThere = CeilDiv(size, region.pitch);
         if (firstRow + region.rows > rowsThere) {
             Fault(rule::kOutOfBounds,
-                  "{} rows {} to {} of {} in {}\nthat is bytes {} to {} of a GM allocation of {}, at {} bytes a row",
-                  Verb(access), firstRow, firstRow + region.rows - 1, rowsThere, what, offset, last, size,
-                  region.pitch);
+                  "{} rows {} to {} of {} in {}\nthat is bytes {} to {} of a GM allocation of {}, at {} bytes a row{}",
+                  Verb(access), firstRow, firstRow + region.rows - 1, rowsThere, what, offset, last, size, region.pitch,
+                  AllocationNote(region.start));
         }
     }
-    Fault(rule::kOutOfBounds, "{} {} at bytes {} to {} of a GM allocation of {}", Verb(access), what, offset, last,
-          size);
+    Fault(rule::kOutOfBounds, "{} {} at bytes {} to {} of a GM allocation of {}{}", Verb(access), what, offset, last,
+          size, AllocationNote(region.start));
 }
 
 }  // namespace
 
 CoreGm gGm;
+
+std::string AllocationNote(const void* address) {
+    const std::optional<Allocation> allocation = gGm.map.Find(address);
+    if (!allocation) {
+        return "";
+    }
+    const AllocationCallers& callers = gGm.map.callersAt[gGm.map.OffsetOf(allocation->start) / kGranuleBytes];
+    CodeSite site;
+    std::copy(callers.begin(), callers.end(), site.returns.begin());
+    return callers[0] == 0 ? "" : "\nthe allocation is from " + Mention(site);
+}
 
 std::byte* CheckGm(const Region& region, Access access, const char* what) {
     if (region.Empty()) {

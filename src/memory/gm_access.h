@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "ipc/shared_lock.h"
 #include "memory/cache_model.h"
@@ -66,6 +67,9 @@ T* KernelsAddress(T* address) {
 /// Faults with `out-of-bounds` unless the region lies in one allocation, and returns its address in the true GM. `what`
 /// names the data in the report: "matrix A".
 std::byte* CheckGm(const Region& region, Access access, const char* what);
+
+/// A report's last note, with its newline: the line that made the allocation at `address`. Empty if there is none.
+std::string AllocationNote(const void* address);
 
 /// Keeps a core's accesses to GM in order for the other cores, so that a kernel's own flags work on a weakly ordered
 /// host. On x86-64 it is no instruction.

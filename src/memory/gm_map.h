@@ -1,6 +1,7 @@
 // Which allocation an address of global memory (GM) belongs to.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,6 +13,13 @@ inline constexpr size_t kGranuleBytes = 4096;
 
 /// The vendor's aclrtMalloc adds this much to each allocation, and kernels rely on it when they round a copy up.
 inline constexpr size_t kAclSlackBytes = 32;
+
+/// What a checked build keeps for each granule: the head of its records, and a bit for each byte.
+inline constexpr size_t kShadowBytesPerGranule = 128;
+inline constexpr size_t kWrittenBitsBytesPerGranule = kGranuleBytes / 8;
+
+/// The return addresses of the program's calls that led to an allocation, innermost first. The rest are 0.
+using AllocationCallers = std::array<uintptr_t, 4>;
 
 struct Allocation {
     std::byte* start = nullptr;
@@ -25,12 +33,14 @@ struct Allocation {
 struct GmMap {
     std::byte* base = nullptr;
     size_t bytes = 0;
-    uint32_t* firstGranule = nullptr;  ///< For each granule, its allocation's first; 0 if it has none.
-    uint64_t* sizeAt = nullptr;        ///< For an allocation's first granule, its size in bytes, with kFromAcl.
+    uint32_t* firstGranule = nullptr;        ///< For each granule, its allocation's first; 0 if it has none.
+    uint64_t* sizeAt = nullptr;              ///< For an allocation's first granule, its size in bytes, with kFromAcl.
+    AllocationCallers* callersAt = nullptr;  ///< Likewise.
 
     // In a checked build only.
-    std::byte* secondView = nullptr;  ///< The same memory, since a core hides the first view behind its cache.
-    std::byte* shadow = nullptr;      ///< As large as GM, and zero for a new allocation.
+    std::byte* secondView = nullptr;   ///< The same memory, since a core hides the first view behind its cache.
+    std::byte* shadow = nullptr;       ///< Zero for a new allocation.
+    std::byte* writtenBits = nullptr;  ///< Likewise.
 
     static constexpr uint64_t kFromAcl = uint64_t{1} << 63;
 

@@ -33,6 +33,30 @@ Report ReportOfDropped(const CoreFindings& core, int slot) {
     return ReportOfFinding(MakeFinding(CheckedRule::CheckIncomplete, core.firstDropped, {}, text), slot);
 }
 
+constexpr std::string_view kMentionStart = "<calls ";
+
+/// Replaces each Mention of return addresses with its line.
+void ResolveMentions(std::string& text) {
+    for (size_t start = 0; (start = text.find(kMentionStart, start)) != std::string::npos;) {
+        const size_t end = std::min(text.find('>', start), text.size() - 1) + 1;
+        CodeSite site;
+        std::istringstream addresses(text.substr(start + kMentionStart.size()));
+        for (uintptr_t& address : site.returns) {
+            addresses >> std::hex >> address;
+        }
+        const Location location = Locate(site);
+        const size_t noteStart = text.rfind('\n', start);
+        if (!location.file.empty()) {
+            text.replace(start, end - start, fmt::format("{}:{}", location.file, location.line));
+        } else if (noteStart != std::string::npos && (end == text.size() || text[end] == '\n')) {
+            text.erase(noteStart, end - noteStart);
+            start = noteStart;
+        } else {
+            text.replace(start, end - start, "an unknown line");
+        }
+    }
+}
+
 /// Throws UsageError if there are none.
 std::bitset<kCheckedRules.size()> EntriesNamed(const std::string& name) {
     std::bitset<kCheckedRules.size()> entries;
@@ -73,6 +97,13 @@ void BeginFindings(uint32_t launch) {
     gFindings->count = 0;
     gFindings->held.count = 0;
     gFindings->dropped = 0;
+}
+
+std::string Mention(const CodeSite& site) {
+    if (site.returns[0] == 0) {
+        return ToString(site.at);
+    }
+    return fmt::format("{}{:x}>", kMentionStart, fmt::join(site.returns, " "));
 }
 
 Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& there, std::string_view text) {
@@ -117,6 +148,7 @@ Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSi
                      other.file.empty() ? "an unknown line" : fmt::format("{}:{}", other.file, other.line));
         report.related.assign(other.file.empty() ? 0 : 1, other);
     }
+    ResolveMentions(text);
     std::istringstream lines(text);
     std::getline(lines, report.message);
     report.message = fmt::format("{} {}", ToString(CoreAt(slot)), report.message);

@@ -58,6 +58,10 @@ void BeginFindings(uint32_t launch);
 /// In a text, stands for the line of `there`.
 inline constexpr std::string_view kThere = "<there>";
 
+/// Stands in a text for the line of any other site. Only the host reads debug information, so it fills the line in. A
+/// note that ends with a site whose line is unknown is left out.
+std::string Mention(const CodeSite& site);
+
 Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& there, std::string_view text);
 
 /// Counts one more of a finding that is known. False if it is new.

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <mutex>
+#include <span>
 #include <string_view>
 
 #include "base/names.h"
@@ -128,6 +129,27 @@ ResolvedStack Resolve(const RawStack& stack) {
         }
     }
     return resolved;
+}
+
+bool IsInRuntime(uintptr_t address) {
+    using Range = std::pair<uintptr_t, size_t>;
+    static const Range code = [] {
+        Range found;
+        dl_iterate_phdr(
+            [](dl_phdr_info* info, size_t, void* result) {
+                for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+                    const uintptr_t start = info->dlpi_addr + segment.p_vaddr;
+                    if (segment.p_type == PT_LOAD &&
+                        reinterpret_cast<uintptr_t>(&IgnoreError) - start < segment.p_memsz) {
+                        *static_cast<Range*>(result) = {start, segment.p_memsz};
+                    }
+                }
+                return 0;
+            },
+            &found);
+        return found;
+    }();
+    return address - code.first < code.second;
 }
 
 uint64_t LoadedCodeGeneration() {

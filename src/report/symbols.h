@@ -17,6 +17,9 @@ struct ResolvedStack {
 
 ResolvedStack Resolve(const RawStack& stack);
 
+/// Whether an address is in this library. It is quick.
+bool IsInRuntime(uintptr_t address);
+
 /// A number that changes whenever a shared library is loaded or unloaded.
 uint64_t LoadedCodeGeneration();
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/names.h"
+#include "check/milestones.h"
 #include "cubegroup/sync/sync.h"
 #include "memory/gm_access.h"
 #include "report/findings.h"
@@ -98,6 +99,55 @@ void CheckFlagId(int givenId, int id) {
         id, why, givenId == id ? "" : fmt::format("id {} is flag {}, since only its low bits count\n", givenId, id));
 }
 
+// Each flag has a series of milestones for its sets in each mode, and one for its waits.
+constexpr size_t kSeriesPerFlag = kModes.size() + 1;
+static_assert(kSeriesPerFlag * 2 * kFlagIds <= Milestone::kSeries);
+
+Milestone NthSet(int slot, int id, int mode, uint32_t number) {
+    return {slot, static_cast<size_t>(id) * kSeriesPerFlag + PlaceOfMode(mode), number};
+}
+
+Milestone NthWait(int slot, int id, uint32_t number) {
+    return {slot, static_cast<size_t>(id) * kSeriesPerFlag + kModes.size(), number};
+}
+
+void WarnOfOverflow(int id, uint32_t number, int otherSlot, const char* call) {
+    Flag(CheckedRule::FlagOverflowWarning,
+         "can overflow cross-core flag {}: nothing orders set number {} after {} number {} of {}\na flag counts to 15, "
+         "and on another schedule this core is further ahead than that\nlet the receiver answer on another flag, or "
+         "take a new id after 15 sets",
+         id, number, call, number - kMostUnconsumedSets, ToString(CoreAt(otherSlot)));
+}
+
+/// `flag-overflow` on any schedule, for a sender that can get too far ahead of another sender.
+void CheckPaceOfSenders(const FlagRun& senders, int mode, uint32_t number) {
+    if (number <= kMostUnconsumedSets || !Checks(CheckedRule::FlagOverflowWarning)) {
+        return;
+    }
+    for (int slot = senders.firstSlot; slot < senders.firstSlot + senders.count; ++slot) {
+        if (!Follows(NthSet(slot, senders.id, mode, number - kMostUnconsumedSets))) {
+            WarnOfOverflow(senders.id, number, slot, "set");
+            return;
+        }
+    }
+}
+
+/// Every sender has set: raises the count of one receiver.
+void Deliver(SyncRound round, int givenId, int id, int slot, int receiverId) {
+    FlagData& flag = gSync->Flag(slot, receiverId);
+    const uint32_t number = flag.delivered.load(std::memory_order_relaxed) + 1;
+    if (number - flag.taken.load(std::memory_order_acquire) > kMostUnconsumedSets) {
+        FaultOverflow(givenId, id, fmt::format("with no wait by {}", ToString(CoreAt(slot))));
+    }
+    if (number > kMostUnconsumedSets && Checks(CheckedRule::FlagOverflowWarning) &&
+        !RoundFollows(round, NthWait(slot, receiverId, number - kMostUnconsumedSets))) {
+        WarnOfOverflow(id, number, slot, "wait");
+    }
+    gCore.Tell([&](Observer& observer) { observer.Forward(round, {&flag.delivered, number}); });
+    flag.delivered.fetch_add(1, std::memory_order_release);
+    gWaiter.Table().Wake(slot, &flag.delivered);
+}
+
 /// What is wrong with a core's sets of one flag, once the launch has ended; empty if nothing is.
 std::string FindUnpairedSet(const SyncTable& table, const LaunchShape& shape, int slot, int mode, int id) {
     const uint32_t sets = table.Flag(slot, id).sets.at(PlaceOfMode(mode));
@@ -162,6 +212,9 @@ void SetCrossCoreFlag(int mode, pipe_t pipe, int givenId, SourceLine at) {
         IssueBarrierAll("CrossCoreSetFlag", at);
     }
     IssueSignal("CrossCoreSetFlag", pipe == PIPE_ALL ? Pipe::S : PipeOf(pipe), at);
+    if (Checks(CheckedRule::FlagOverflowWarning)) {
+        Pass(NthSet(gCore.slot, id, mode, round.number));
+    }
     NoteRelease(round);
     const std::lock_guard guard(gSync->lock);
     const uint32_t before = CompleteSets(*gSync, senders, mode);
@@ -170,20 +223,12 @@ void SetCrossCoreFlag(int mode, pipe_t pipe, int givenId, SourceLine at) {
     if (++own.sets.at(PlaceOfMode(mode)) - before > kMostUnconsumedSets) {
         FaultOverflow(givenId, id, "while another sender has yet to set it");
     }
+    CheckPaceOfSenders(senders, mode, round.number);
     if (CompleteSets(*gSync, senders, mode) == before) {
         return;
     }
     for (int slot = receivers.firstSlot; slot < receivers.firstSlot + receivers.count; ++slot) {
-        FlagData& flag = gSync->Flag(slot, receivers.id);
-        if (flag.delivered.load(std::memory_order_relaxed) - flag.taken.load(std::memory_order_acquire) >=
-            kMostUnconsumedSets) {
-            FaultOverflow(givenId, id, fmt::format("with no wait by {}", ToString(CoreAt(slot))));
-        }
-        gCore.Tell([&](Observer& observer) {
-            observer.Forward(round, {&flag.delivered, flag.delivered.load(std::memory_order_relaxed) + 1});
-        });
-        flag.delivered.fetch_add(1, std::memory_order_release);
-        gWaiter.Table().Wake(slot, &flag.delivered);
+        Deliver(round, givenId, id, slot, receivers.id);
     }
 }
 
@@ -196,6 +241,9 @@ void WaitCrossCoreFlag(int mode, int givenId, SourceLine at) {
     gWaiter.Wait({&flag.delivered, Condition::Test::WordReaches, wanted},
                  {WaitKind::CrossCoreFlag, at, nullptr, id, mode});
     NoteAcquire({&flag.delivered, wanted});
+    if (Checks(CheckedRule::FlagOverflowWarning)) {
+        Pass(NthWait(gCore.slot, id, wanted));
+    }
     flag.taken.store(wanted, std::memory_order_release);
     NoteProgress();
 }
@@ -223,7 +271,9 @@ Explanation ExplainFlagWait(const SyncTable& table, const LaunchShape& shape, in
     for (const int candidate : kModes) {
         const FlagRun senders = RouteOf(shape, slot, candidate, id, true).senders;
         for (int sender = senders.firstSlot; sender < senders.firstSlot + senders.count; ++sender) {
-            mode = table.Flag(sender, senders.id).sets.at(PlaceOfMode(candidate)) > 0 ? candidate : mode;
+            if (table.Flag(sender, senders.id).sets.at(PlaceOfMode(candidate)) > 0) {
+                mode = candidate;
+            }
         }
     }
     const FlagRun senders = RouteOf(shape, slot, mode, id, true).senders;
