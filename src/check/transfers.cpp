@@ -1,6 +1,7 @@
 #include "check/transfers.h"
 
 #include <mutex>
+#include <utility>
 
 #include "base/names.h"
 #include "report/findings.h"
@@ -73,6 +74,7 @@ void TransferRules::Begin(const Instruction& instruction, const Footprint& opera
         operand.access == Access::Write && WritesAtOnce(instruction) && Checks(CheckedRule::DataRace) && !comparing_;
     transfer.stamp = history_.NewEvent({gRecord->at}, instruction.pipe, VisibilityOf(instruction, operand));
     history_.EventOf(transfer.stamp).holdsWriteLocks = transfer.comparesValues;
+    mayBePolled_ = mayBePolled_ || (operand.Writes() && operand.StreamBytes() <= kLargestSmallWrite);
     if (operand.access != Access::Write) {
         CheckWasWritten(instruction, operand, parts_);
     }
@@ -96,6 +98,9 @@ void TransferRules::End(const Instruction& instruction) {
             ReportError(*comparing_, CheckedRule::DataRace, *change);
         }
         comparing_.reset();
+    }
+    if (std::exchange(mayBePolled_, false)) {
+        gPipeOrder->EndEpochs();  // An answer to that write says nothing of its pipe's later work.
     }
     if (instruction.family != Family::Copy && instruction.family != Family::Scalar) {
         return;

@@ -51,6 +51,7 @@ private:
     SignalCoverage& coverage_;
     EqualWrites equalWrites_;
     std::optional<Transfer> comparing_;  ///< The write that holds `equalWrites_`.
+    bool mayBePolled_ = false;           ///< The current instruction has a small write.
 
     // Kept only for their memory.
     std::vector<PagePart> parts_;

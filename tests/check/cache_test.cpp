@@ -65,7 +65,11 @@ TEST_CASE("a PipeBarrier in place of a clean leaves the store in the cache", "[c
         [](GM_ADDR gm, bool faulty) {
             if (IsAiv(0)) {
                 *Words(gm) += 5;
-                faulty ? PipeBarrier<PIPE_ALL>() : CleanLine(gm);
+                if (faulty) {
+                    PipeBarrier<PIPE_ALL>();
+                } else {
+                    CleanLine(gm);
+                }
             }
             if ASCEND_IS_AIV {
                 CrossCoreSetFlag<2, PIPE_MTE3>(3);

@@ -148,10 +148,14 @@ void Habits(GM_ADDR gm, bool slow) {
     const LocalTensor<float> x(TPosition::VECCALC, 0, 4096);
     for (int step = 0; step < 3; ++step) {
         DataCopy(x, TensorAt<float>(gm + (slow ? 32 : 16384 * GetBlockIdx())), slow ? 256 : 4096);
+        PipeBarrier<PIPE_ALL>();
     }
     Add(Ub<float>(slow ? 32768 : 65536), x, Ub<float>(slow ? 16384 : 16640), 1024);
-    slow ? WholeReduceSum(Ub<half>(65536), Ub<half>(), 128, 1, 1, 1, 8)
-         : WholeReduceSum(Ub<float>(65536), x, 64, 1, 1, 1, 8);
+    if (slow) {
+        WholeReduceSum(Ub<half>(65536), Ub<half>(), 128, 1, 1, 1, 8);
+    } else {
+        WholeReduceSum(Ub<float>(65536), x, 64, 1, 1, 1, 8);
+    }
     for (size_t line = 0; line < (slow ? 513 : 512); ++line) {
         [[maybe_unused]] const int32_t word = *Words(gm, line);
     }

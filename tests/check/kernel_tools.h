@@ -20,4 +20,23 @@ AscendC::LocalTensor<T> Ub(uint32_t address = 0) {
     return {AscendC::TPosition::VECCALC, address, 1024};
 }
 
+template <AscendC::HardEvent kEvent>
+void Order() {
+    AscendC::SetFlag<kEvent>(EVENT_ID0);
+    AscendC::WaitFlag<kEvent>(EVENT_ID0);
+}
+
+/// Fills `Ub(address)` with a value, for any pipe to use.
+inline AscendC::LocalTensor<int32_t> UbHolding(int32_t value, uint32_t address = 0) {
+    AscendC::PipeBarrier<PIPE_ALL>();
+    AscendC::Duplicate(Ub(address), value, 1024);
+    AscendC::PipeBarrier<PIPE_ALL>();
+    return Ub(address);
+}
+
+/// The same with a value that no other core has.
+inline AscendC::LocalTensor<int32_t> OwnValues() {
+    return UbHolding(0x01010101 * (CoreOrdinal() + 1));
+}
+
 }  // namespace cubegroup::test

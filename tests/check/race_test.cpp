@@ -15,7 +15,7 @@ TEST_CASE("two buffers that are refilled with no answer race or overflow their f
                     CrossCoreWaitFlag(1);
                 }
                 DataCopy(buffer, l1, 1024);  // reported
-                CrossCoreSetFlag<2, PIPE_FIX>(0);
+                CrossCoreSetFlag<2, PIPE_MTE3>(0);
             } else {
                 CrossCoreWaitFlag(0);
                 DataCopy(Ub(), buffer, 1024);  // reported
@@ -42,15 +42,47 @@ TEST_CASE("plain writes of the same bytes race, and atomic or neighbouring ones 
             if (!faulty) {
                 SetAtomicAdd<int32_t>();
             }
-            DataCopy(TensorAt<int32_t>(gm), Ub(), 64);  // reported
+            DataCopy(TensorAt<int32_t>(gm), OwnValues(), 64);  // reported
         },
         {"data-race", {"either write can win"}});
     CheckTwins(
         [](GM_ADDR gm, bool faulty) {
+            const auto values = OwnValues().ReinterpretCast<uint8_t>();
             const DataCopyExtParams rows{20, faulty ? 5U : 4U, 0, faulty ? 11U : 12U, 0};
-            DataCopyPad(TensorAt<uint8_t>(gm + 4 * GetBlockIdx()), Ub<uint8_t>(), rows);  // reported
+            DataCopyPad(TensorAt<uint8_t>(gm + 4 * GetBlockIdx()), values, rows);  // reported
         },
         {"data-race"});
+}
+
+TEST_CASE("cores that write equal values do not race, and one different byte makes them", "[check]") {
+    CheckTwins(
+        [](GM_ADDR gm, bool faulty) {
+            if ASCEND_IS_AIV {
+                const LocalTensor<int32_t> values = UbHolding(7);
+                values.SetValue(1000, faulty && IsAiv(2) ? 8 : 7);
+                DataCopy(TensorAt<int32_t>(gm + 4064), values, 1024);  // reported
+            }
+        },
+        {"data-race", {"either write can win"}, 1, 4, true});
+    CheckTwins(
+        [](GM_ADDR gm, bool faulty) {
+            GlobalTensor<int32_t> flags = TensorAt<int32_t>(gm);
+            InitOutput<int32_t>(flags, 8, faulty && IsAiv(1) ? 1 : 0);  // reported
+        },
+        {"data-race", {"either write can win"}, 1, 4, true});
+}
+
+TEST_CASE("a core that has written the common values may read them while others still write", "[check]") {
+    CheckTwins(
+        [](GM_ADDR gm, bool faulty) {
+            if ASCEND_IS_AIV {
+                const GlobalTensor<int32_t> table = TensorAt<int32_t>(gm);
+                DataCopy(table, UbHolding(7), faulty && IsAiv(1) ? 1016 : 1024);  // reported
+                Order<HardEvent::MTE3_MTE2>();
+                DataCopy(Ub(4096), table, 1024);  // reported
+            }
+        },
+        {"data-race", {"read before it is written"}, 1, 4, true});
 }
 
 TEST_CASE("a copy and a write-back of one line conflict in either order", "[check]") {
@@ -70,18 +102,17 @@ template <auto signal, auto await>
 void HandOverBy(GM_ADDR gm, bool faulty) {
     const GlobalTensor<int32_t> data = TensorAt<int32_t>(gm + 8192);
     if (IsAiv(0)) {
-        DataCopy(data, Ub(), 1024);  // reported
+        DataCopy(data, OwnValues(), 1024);  // reported
         signal(gm);
     } else if (IsAiv(1)) {
         if (!faulty) {
             await(gm);
         }
-        DataCopy(Ub(), data, 1024);  // reported
+        DataCopy(Ub(4096), data, 1024);  // reported
     }
 }
 
 void SignalByCopy(GM_ADDR gm) {
-    Duplicate(Ub(), 1, 8);
     DataCopy(TensorAt<int32_t>(gm), Ub(), 8);
 }
 
@@ -91,6 +122,7 @@ void SignalByAtomicAdd(GM_ADDR gm) {
 }
 
 void SignalByStore(GM_ADDR gm) {
+    Order<HardEvent::MTE3_S>();
     *Words(gm) = 1;
     CleanLine(gm);
 }
@@ -114,13 +146,22 @@ void PollPastCache(GM_ADDR gm) {
 
 template <bool kArrives>
 void MeetAtBarrier(GM_ADDR gm) {
+    TPipe pipe;
     GroupBarrier<PipeMode::MTE3_MODE> barrier(gm, 1, 1);
-    kArrives ? barrier.Arrive(0) : barrier.Wait(0);
+    if (kArrives) {
+        barrier.Arrive(0);
+    } else {
+        barrier.Wait(0);
+    }
 }
 
 template <bool kSets>
 void PassSignal(GM_ADDR gm) {
-    kSets ? IBSet(TensorAt<int32_t>(gm), Ub(), 0, 0) : IBWait(TensorAt<int32_t>(gm), Ub(), 0, 0);
+    if (kSets) {
+        IBSet(TensorAt<int32_t>(gm), Ub(), 0, 0);
+    } else {
+        IBWait(TensorAt<int32_t>(gm), Ub(), 0, 0);
+    }
 }
 
 TEST_CASE("each way to signal carries the order", "[check]") {
@@ -129,7 +170,7 @@ TEST_CASE("each way to signal carries the order", "[check]") {
           HandOverBy<SignalByAtomicAdd, PollPastCache>, HandOverBy<SignalByStore, PollByCopy>,
           HandOverBy<SignalByStore, PollByLoad>, HandOverBy<MeetAtBarrier<true>, MeetAtBarrier<false>>,
           HandOverBy<PassSignal<true>, PassSignal<false>>}) {
-        CheckTwins(kernel, {"data-race", {}, 1, 2});
+        CheckTwins(kernel, {"data-race", {}, 1, 2, true});
     }
 }
 

@@ -29,27 +29,43 @@ struct Protocol {
     Step steps[24];
 };
 
+/// A store is followed by another core's read of its line, and the last step is a read.
+Step RandomStep(std::mt19937& engine, const Step* store, bool isLast) {
+    Step step{};
+    step.core = static_cast<int>(engine() % kCores);
+    step.line = engine() % kLines;
+    if (store != nullptr) {
+        step.core = (store->core + 1 + static_cast<int>(engine() % (kCores - 1))) % kCores;
+        step.line = store->line;
+    }
+    step.action = static_cast<Step::Action>(store != nullptr || isLast ? 2 + engine() % 2 : engine() % 4);
+    step.order = static_cast<Step::Order>(engine() % 4);
+    return step;
+}
+
 /// Each clean in it is needed: one before a load drops an outdated copy, and one after a store is followed by a read.
 Protocol RandomProtocol(std::mt19937& engine) {
+    constexpr int32_t kNotCached = -1;
     Protocol protocol{};
     int32_t latest[kLines] = {};
     int32_t cached[kCores][kLines];
-    std::fill_n(&cached[0][0], kCores * kLines, -1);
+    std::fill_n(&cached[0][0], kCores * kLines, kNotCached);
+    const Step* store = nullptr;
     for (int32_t index = 0; index < std::ssize(protocol.steps); ++index) {
         Step& step = protocol.steps[index];
-        const Step* previous = index > 0 && protocol.steps[index - 1].action == Step::Store ? &step - 1 : nullptr;
-        const bool mustRead = previous != nullptr || index + 1 == std::ssize(protocol.steps);
-        step.core = previous != nullptr ? (previous->core + 1 + static_cast<int>(engine() % 3)) % kCores
-                                        : static_cast<int>(engine() % kCores);
-        step.line = previous != nullptr ? previous->line : engine() % kLines;
-        step.action = static_cast<Step::Action>(mustRead ? 2 + engine() % 2 : engine() % 4);
-        step.order = static_cast<Step::Order>(engine() % 4);
+        step = RandomStep(engine, store, index + 1 == std::ssize(protocol.steps));
+        store = step.action == Step::Store ? &step : nullptr;
         int32_t& copy = cached[step.core][step.line];
         const bool isScalar = step.action == Step::Store || step.action == Step::Load;
-        step.cleansBefore = isScalar && copy >= 0 && copy != latest[step.line];
+        step.cleansBefore = isScalar && copy != kNotCached && copy != latest[step.line];
         step.cleansAfter = step.action == Step::Store;
-        step.value = latest[step.line] = step.action <= Step::CopyOut ? index + 1 : latest[step.line];
-        copy = isScalar ? (step.action == Step::Load ? step.value : -1) : copy;
+        if (step.action <= Step::CopyOut) {
+            latest[step.line] = index + 1;
+        }
+        step.value = latest[step.line];
+        if (isScalar) {
+            copy = step.action == Step::Load ? step.value : kNotCached;
+        }
     }
     return protocol;
 }
@@ -62,16 +78,35 @@ void Act(GM_ADDR gm, const Step& step) {
     if (step.action == Step::Store) {
         *line = step.value;
     } else if (step.action == Step::CopyOut) {
-        Duplicate(Ub(), step.value, 16);
-        DataCopy(TensorAt<int32_t>(line), Ub(), 16);
+        DataCopy(TensorAt<int32_t>(line), UbHolding(step.value), 16);
     } else if (step.action == Step::Load) {
         ascendc_assert(*line == step.value);
     } else {
         DataCopy(Ub(), TensorAt<int32_t>(line), 16);
+        Order<HardEvent::MTE2_S>();
         ascendc_assert(Ub().GetValue(0) == step.value);
     }
     if (step.cleansAfter) {
         CleanLine(line);
+    }
+    PipeBarrier<PIPE_ALL>();
+}
+
+void Signal(const Step& step, int32_t* flag) {
+    if (step.order == Step::Signal) {
+        IBSet(TensorAt<int32_t>(flag), Ub(), 0, 0);
+    } else {
+        WriteGmByPassDCache(flag, 1);
+    }
+}
+
+void Await(const Step& step, int32_t* flag) {
+    if (step.order == Step::Signal) {
+        IBWait(TensorAt<int32_t>(flag), Ub(), 0, 0);
+        return;
+    }
+    while (*flag == 0) {
+        CleanLine(flag);
     }
 }
 
@@ -79,7 +114,6 @@ void Follow(GM_ADDR gm, Protocol protocol) {
     for (size_t index = 0; ASCEND_IS_AIV && index < std::size(protocol.steps); ++index) {
         const Step& step = protocol.steps[index];
         const int next = protocol.steps[(index + 1) % std::size(protocol.steps)].core;
-        int32_t* flag = Words(gm, 8 + index);
         if (IsAiv(step.core)) {
             Act(gm, step);
         }
@@ -89,20 +123,15 @@ void Follow(GM_ADDR gm, Protocol protocol) {
             CrossCoreSetFlag<0, PIPE_MTE3>(2);
             CrossCoreWaitFlag(2);
         } else if (IsAiv(step.core) && next != step.core) {
-            step.order == Step::Signal ? IBSet(TensorAt<int32_t>(flag), Ub(), 0, 0) : WriteGmByPassDCache(flag, 1);
+            Signal(step, Words(gm, 8 + index));
         } else if (IsAiv(next) && next != step.core) {
-            if (step.order == Step::Signal) {
-                IBWait(TensorAt<int32_t>(flag), Ub(), 0, 0);
-            }
-            while (step.order == Step::Poll && *flag == 0) {
-                CleanLine(flag);
-            }
+            Await(step, Words(gm, 8 + index));
         }
     }
 }
 
 TEST_CASE("random correct protocols are silent, and each is caught with one clean removed", "[check]") {
-    Device device = MakeDevice(1, kCores);
+    Device device = MakeDevice(1, kCores, {.fatalWarnings = true});
     const auto run = [&device](const Protocol& protocol) {
         const auto gm = device.Allocate<uint8_t>(4096);
         device.Launch(Follow, gm.gm(), protocol);

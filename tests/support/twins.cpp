@@ -39,15 +39,19 @@ void UnderHardship(TwinKernel kernel, GM_ADDR gm, bool faulty, Hardship hardship
     kernel(gm, faulty);
 }
 
+DeviceOptions OptionsFor(const Verdict& verdict) {
+    return verdict.strict ? DeviceOptions{.fatalWarnings = true} : DeviceOptions{};
+}
+
 /// Cores inherit the affinity of the thread that makes their Device.
-Device MakeDeviceOnOneCpu(int aic, int aiv) {
+Device MakeDeviceOnOneCpu(const Verdict& verdict) {
     cpu_set_t before;
     cpu_set_t one;
     sched_getaffinity(0, sizeof(before), &before);
     CPU_ZERO(&one);
     CPU_SET(static_cast<size_t>(sched_getcpu()), &one);
     sched_setaffinity(0, sizeof(one), &one);
-    Device device = MakeDevice(aic, aiv);
+    Device device = MakeDevice(verdict.aic, verdict.aiv, OptionsFor(verdict));
     sched_setaffinity(0, sizeof(before), &before);
     return device;
 }
@@ -65,7 +69,7 @@ void CheckTwins(TwinKernel kernel, const Verdict& verdict) {
         const auto gm = device.Allocate<uint8_t>(kTwinBytes);
         device.Launch(UnderHardship, kernel, gm.gm(), faulty, hardship, seed);
     };
-    Device device = MakeDevice(verdict.aic, verdict.aiv);
+    Device device = MakeDevice(verdict.aic, verdict.aiv, OptionsFor(verdict));
     for (int seed = 0; seed < Runs(kEmulated ? 1 : 3, 100); ++seed) {
         const Report report = FaultOf([&] { run(device, true, Hardship::None, seed); });
         const std::string text = ToString(report);
@@ -83,7 +87,7 @@ void CheckTwins(TwinKernel kernel, const Verdict& verdict) {
     }
     REQUIRE_NOTHROW(run(device, false, Hardship::SlowCallbacks, 0));
     REQUIRE_NOTHROW(run(device, false, Hardship::StoppedCore, static_cast<int>(verdict.rule.size())));
-    Device cramped = MakeDeviceOnOneCpu(verdict.aic, verdict.aiv);
+    Device cramped = MakeDeviceOnOneCpu(verdict);
     REQUIRE_NOTHROW(run(cramped, false, Hardship::OneCpu, 0));
 }
 

@@ -18,6 +18,7 @@ struct Verdict {
     std::vector<std::string> phrases{};  ///< That the report must hold.
     int aic = 2;
     int aiv = 4;
+    bool strict = false;  ///< Warnings are fatal. So the rule may be a warning, and the twin must have none.
 };
 
 /// Checks that the faulty kernel gets the verdict in whatever order its cores start, and that the twin is silent on the
