@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "cubegroup/base/error.h"
 #include "host/host_errors.h"
@@ -29,8 +30,12 @@ ElementType ElementTypeOf(DataType type) {
 }
 
 /// The vendor's -1 is the tiler's 0.
-Extents Wishes(int32_t m, int32_t n, int32_t k) {
+Extents Requested(int32_t m, int32_t n, int32_t k) {
     return {std::max(m, 0), std::max(n, 0), std::max(k, 0)};
+}
+
+bool IsInUb(TPosition position) {
+    return position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
 }
 
 /// Programs try tilings and test the result, so a refusal does not fail them.
@@ -53,7 +58,9 @@ MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : MatmulA
     const bool is950 = platform.socVersion == platform_ascendc::SocVersion::ASCEND950;
     chipBuffers_ = cubegroup::CapacitiesOf(is950 ? cubegroup::Arch::Ascend950 : cubegroup::Arch::Ascend910B);
     const auto limit = [](uint32_t& capacity, uint64_t given) {
-        capacity = given > 0 && given < capacity ? static_cast<uint32_t>(given) : capacity;
+        if (given > 0 && given < capacity) {
+            capacity = static_cast<uint32_t>(given);
+        }
     };
     limit(chipBuffers_.ub, platform.ubSize);
     limit(chipBuffers_.l1, platform.l1Size);
@@ -63,23 +70,20 @@ MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : MatmulA
     request_.target.buffers = chipBuffers_;
 }
 
-int32_t MatmulApiTilingBase::SetAType(TPosition /*pos*/, CubeFormat type, DataType dataType, bool isTrans) {
-    a_ = dataType;
-    nzA_ = type == CubeFormat::NZ;
+int32_t MatmulApiTilingBase::SetAType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans) {
+    a_ = {pos, type, dataType, a_.axes};
     request_.target.transA = isTrans;
     return 0;
 }
 
-int32_t MatmulApiTilingBase::SetBType(TPosition /*pos*/, CubeFormat type, DataType dataType, bool isTrans) {
-    b_ = dataType;
-    nzB_ = type == CubeFormat::NZ;
+int32_t MatmulApiTilingBase::SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans) {
+    b_ = {pos, type, dataType, b_.axes};
     request_.target.transB = isTrans;
     return 0;
 }
 
-int32_t MatmulApiTilingBase::SetCType(TPosition pos, CubeFormat /*type*/, DataType dataType) {
-    c_ = dataType;
-    cInUb_ = pos == TPosition::VECIN || pos == TPosition::VECOUT || pos == TPosition::VECCALC;
+int32_t MatmulApiTilingBase::SetCType(TPosition pos, CubeFormat type, DataType dataType) {
+    c_ = {pos, type, dataType, c_.axes};
     return dataType == DataType::DT_INT4 ? Refuse("SetCType: C cannot be int4") : 0;
 }
 
@@ -97,7 +101,7 @@ int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k) {
     if (std::min({m, n, k}) < -1 || m == 0 || n == 0 || k == 0) {
         return Refuse(fmt::format("SetShape({}, {}, {}): an extent is positive, or -1", m, n, k));
     }
-    request_.shape = Wishes(m, n, k);
+    request_.shape = Requested(m, n, k);
     return 0;
 }
 
@@ -115,7 +119,7 @@ int32_t MatmulApiTilingBase::SetFixSplit(int32_t baseMIn, int32_t baseNIn, int32
         (baseNIn != -1 && (baseNIn <= 0 || baseNIn % 16 != 0))) {
         return Refuse(fmt::format("SetFixSplit({}, {}): baseM and baseN are multiples of 16, or -1", baseMIn, baseNIn));
     }
-    request_.base = Wishes(baseMIn, baseNIn, baseKIn);
+    request_.base = Requested(baseMIn, baseNIn, baseKIn);
     return 0;
 }
 
@@ -134,7 +138,93 @@ int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Size, int32_t l0CSize, int
 
 int32_t MatmulApiTilingBase::SetTraverse(MatrixTraverse traverse) {
     request_.iterateAlongN = traverse == MatrixTraverse::FIRSTN;
+    hasTraverse_ = traverse != MatrixTraverse::NOSET;
     return 0;
+}
+
+void MatmulApiTilingBase::SetMatmulConfigParams(const MatmulConfigParams& configParams) {
+    if (configParams.mmConfigType != 0 && configParams.mmConfigType != 1) {
+        Refuse(fmt::format("SetMatmulConfigParams: mmConfigType is {}, and must be 0 or 1", configParams.mmConfigType));
+    }
+    schedule_ = configParams.scheduleType;
+    if (configParams.traverse != MatrixTraverse::NOSET) {
+        SetTraverse(configParams.traverse);
+    }
+}
+
+int32_t MatmulApiTilingBase::SetMadType(MatrixMadType madType) {
+    return madType == MatrixMadType::MXMODE ? Refuse("SetMadType: cubegroup has no MX matmul") : 0;
+}
+
+int32_t MatmulApiTilingBase::SetLayout(Matrix& matrix, const Axes& axes) {
+    if (*std::min_element(axes.begin(), axes.end()) <= 0) {
+        return Refuse("each axis of a batch's layout must be positive");
+    }
+    matrix.axes = axes;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetBatchNum(int32_t batch) {
+    if (batch <= 0) {
+        return Refuse(fmt::format("SetBatchNum({}): the number of matrices must be positive", batch));
+    }
+    batchNum_ = batch;
+    return 0;
+}
+
+int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batchA, int32_t batchB, int32_t m, int32_t n, int32_t k) {
+    if (std::min({batchA, batchB, m, n, k}) <= 0) {
+        return Refuse("SetBatchInfoForNormal: each count and extent must be positive");
+    }
+    batchNum_ = std::max(batchA, batchB);
+    a_.axes = {batchA, m, 1, 1, k};
+    b_.axes = {batchB, n, 1, 1, k};
+    c_.axes = {batchNum_, m, 1, 1, n};
+    return 0;
+}
+
+void MatmulApiTilingBase::ApplyTypes(cubegroup::TilingRequest& request) const {
+    request.target.input = ElementTypeOf(a_.type);
+    if (request.target.input != ElementTypeOf(b_.type) || request.target.input == ElementType::Int32) {
+        throw cubegroup::UsageError("no tiling: A and B must have one type, of half, bfloat16_t, float and int8_t");
+    }
+    if (hasBias_) {
+        request.target.bias = ElementTypeOf(bias_);
+    }
+    if (c_.type == DataType::DT_INT32 && request.target.input != ElementType::Int8) {
+        throw cubegroup::UsageError("no tiling: only int8_t inputs give an int32_t C");
+    }
+    // A piece of an NZ matrix begins on a strip.
+    const auto strip = static_cast<int32_t>(cubegroup::detail::kBlockBytes / SizeOf(request.target.input));
+    const auto align = [strip](int32_t& alignment) { alignment = std::lcm(std::max(alignment, 1), strip); };
+    if (a_.format == CubeFormat::NZ) {
+        align(request.target.transA ? request.alignment.m : request.alignment.k);
+    }
+    if (b_.format == CubeFormat::NZ) {
+        align(request.target.transB ? request.alignment.k : request.alignment.n);
+    }
+}
+
+void MatmulApiTilingBase::ApplyPlacement(cubegroup::TilingRequest& request) const {
+    // A block of C must fit UB. The accumulators are 32 bits whatever C is.
+    cubegroup::LocalCapacities& buffers = request.target.buffers;
+    if (IsInUb(c_.position) && buffers.ub >= 1024 && (request.base.m == 0 || request.base.n == 0)) {
+        const bool isWide = c_.type == DataType::DT_FLOAT || c_.type == DataType::DT_INT32;
+        buffers.l0c = std::min(buffers.l0c, buffers.ub * (isWide ? 1 : 2));
+    }
+    // A kernel that takes its tiles into UB must count them to know their places. OUTER_PRODUCT needs groups.
+    request.ungrouped = (hasTraverse_ || IsInUb(c_.position)) && schedule_ != ScheduleType::OUTER_PRODUCT;
+
+    // A kernel loads a small input into L1 whole, so it is not cut among the cores.
+    const auto keepWhole = [&](const Matrix& matrix, int32_t Extents::*axis) {
+        const auto bytes =
+            static_cast<uint64_t>(int64_t{request.shape.*axis} * request.shape.k) * SizeOf(request.target.input);
+        if (matrix.position == TPosition::TSCM && request.singleCore.*axis == 0 && bytes <= buffers.l1 / 4) {
+            request.singleCore.*axis = request.shape.*axis;
+        }
+    };
+    keepWhole(a_, &Extents::m);
+    keepWhole(b_, &Extents::n);
 }
 
 AscendC::tiling::TCubeTiling MatmulApiTilingBase::Plan() const {
@@ -142,37 +232,19 @@ AscendC::tiling::TCubeTiling MatmulApiTilingBase::Plan() const {
     Extents& shape = request.shape;
     shape = {shape.m > 0 ? shape.m : original_.m, shape.n > 0 ? shape.n : original_.n,
              shape.k > 0 ? shape.k : std::min(original_.k, originalKb_)};
-    request.target.input = ElementTypeOf(a_);
-    if (request.target.input != ElementTypeOf(b_) || request.target.input == ElementType::Int32) {
-        throw cubegroup::UsageError("no tiling: A and B must have one type, of half, bfloat16_t, float and int8_t");
-    }
-    if (hasBias_) {
-        request.target.bias = ElementTypeOf(bias_);
-    }
-    if (c_ == DataType::DT_INT32 && request.target.input != ElementType::Int8) {
-        throw cubegroup::UsageError("no tiling: only int8_t inputs give an int32_t C");
-    }
-    // A block of C must fit UB. The accumulators are 32 bits whatever C is.
-    if (cubegroup::LocalCapacities& buffers = request.target.buffers;
-        cInUb_ && buffers.ub >= 1024 && (request.base.m == 0 || request.base.n == 0)) {
-        const bool isWide = c_ == DataType::DT_FLOAT || c_ == DataType::DT_INT32;
-        buffers.l0c = std::min(buffers.l0c, buffers.ub * (isWide ? 1 : 2));
-    }
-    // A piece of an NZ matrix begins on a strip.
-    const auto strip = static_cast<int32_t>(cubegroup::detail::kBlockBytes / SizeOf(request.target.input));
-    const auto align = [strip](int32_t& alignment) { alignment = std::lcm(std::max(alignment, 1), strip); };
-    if (nzA_) {
-        align(request.target.transA ? request.alignment.m : request.alignment.k);
-    }
-    if (nzB_) {
-        align(request.target.transB ? request.alignment.k : request.alignment.n);
-    }
-    AscendC::tiling::TCubeTiling tiling = cubegroup::PlanTiling(request);
-    tiling.M = std::max(tiling.M, original_.m);
-    tiling.N = std::max(tiling.N, original_.n);
-    tiling.Ka = std::max(tiling.Ka, original_.k);
-    tiling.Kb = std::max(tiling.Kb, originalKb_);
-    return tiling;
+    ApplyTypes(request);
+    ApplyPlacement(request);
+    AscendC::tiling::TCubeTiling t = cubegroup::PlanTiling(request);
+    t.M = std::max(t.M, original_.m);
+    t.N = std::max(t.N, original_.n);
+    t.Ka = std::max(t.Ka, original_.k);
+    t.Kb = std::max(t.Kb, originalKb_);
+    t.BatchNum = batchNum_;
+    std::tie(t.ALayoutInfoB, t.ALayoutInfoS, t.ALayoutInfoN, t.ALayoutInfoG, t.ALayoutInfoD) = std::tuple_cat(a_.axes);
+    std::tie(t.BLayoutInfoB, t.BLayoutInfoS, t.BLayoutInfoN, t.BLayoutInfoG, t.BLayoutInfoD) = std::tuple_cat(b_.axes);
+    std::tie(t.CLayoutInfoB, t.CLayoutInfoS1, t.CLayoutInfoN, t.CLayoutInfoG, t.CLayoutInfoS2) =
+        std::tuple_cat(c_.axes);
+    return t;
 }
 
 int64_t MatmulApiTilingBase::GetTiling(AscendC::tiling::TCubeTiling& tiling) {
@@ -193,12 +265,19 @@ int32_t MultiCoreMatmulTiling::SetDim(int32_t dim) {
 }
 
 int32_t MultiCoreMatmulTiling::SetSingleShape(int32_t singleMIn, int32_t singleNIn, int32_t singleKIn) {
-    Request().singleCore = Wishes(singleMIn, singleNIn, singleKIn);
+    Request().singleCore = Requested(singleMIn, singleNIn, singleKIn);
     return 0;
 }
 
 int32_t MultiCoreMatmulTiling::SetAlignSplit(int32_t alignM, int32_t alignN, int32_t alignK) {
-    Request().alignment = Wishes(alignM, alignN, alignK);
+    Request().alignment = Requested(alignM, alignN, alignK);
+    return 0;
+}
+
+int32_t MultiCoreMatmulTiling::SetSingleRange(int32_t maxM, int32_t maxN, int32_t maxK, int32_t minM, int32_t minN,
+                                              int32_t minK) {
+    Request().largestSingleCore = Requested(maxM, maxN, maxK);
+    Request().smallestSingleCore = Requested(minM, minN, minK);
     return 0;
 }
 
@@ -209,14 +288,14 @@ int32_t MultiCoreMatmulTiling::GetSingleShape(int32_t& shapeM, int32_t& shapeN, 
     return shapeM > 0 ? 0 : Refuse("GetSingleShape comes after GetTiling");
 }
 
-int32_t MultiCoreMatmulTiling::GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim) {
+int32_t MatmulApiTilingBase::CountCores(int32_t& dim, int32_t& mDim, int32_t& nDim) const {
     const AscendC::tiling::TCubeTiling& tiling = Planned();
     if (tiling.usedCoreNum == 0) {
         return Refuse("GetCoreNum comes after GetTiling");
     }
     dim = tiling.usedCoreNum;
-    mDim = cubegroup::detail::CeilDiv(Request().shape.m > 0 ? Request().shape.m : tiling.M, tiling.singleCoreM);
-    nDim = cubegroup::detail::CeilDiv(Request().shape.n > 0 ? Request().shape.n : tiling.N, tiling.singleCoreN);
+    mDim = cubegroup::detail::CeilDiv(request_.shape.m > 0 ? request_.shape.m : tiling.M, tiling.singleCoreM);
+    nDim = cubegroup::detail::CeilDiv(request_.shape.n > 0 ? request_.shape.n : tiling.N, tiling.singleCoreN);
     return 0;
 }
 

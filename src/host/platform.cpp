@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "host/acl_call.h"
+#include "host/platform_names.h"
 
 namespace platform_ascendc {
 namespace {
@@ -17,6 +18,8 @@ fe::PlatFormInfos ChipOf(Arch arch, bool fewerCores = false) {
         cg::ChooseCoreCounts({.arch = arch}, fewerCores ? cg::CoreCounts{20, 40} : cg::DescriptionOf(arch).cores);
     return {arch, static_cast<uint32_t>(counts.aics), static_cast<uint32_t>(counts.aivs)};
 }
+
+}  // namespace
 
 fe::PlatFormInfos ChipNamed(const std::string& given) {
     const std::string name = cg::Lowered(given);
@@ -32,6 +35,8 @@ fe::PlatFormInfos ChipNamed(const std::string& given) {
     throw cubegroup::UsageError(
         fmt::format("cubegroup does not model '{}'; it has Ascend910B1 to B4, Ascend910_93 and Ascend950", given));
 }
+
+namespace {
 
 fe::PlatFormInfos ChipOrExit(const std::string& name) {
     fe::PlatFormInfos chip;
@@ -53,7 +58,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
         case CoreMemType::L0_B: size = stores.l0b; break;
         case CoreMemType::L0_C: size = stores.l0c; break;
         case CoreMemType::L1: size = stores.l1; break;
-        case CoreMemType::UB: size = stores.ub; break;
+        case CoreMemType::UB: size = stores.ub - reservedUb_; break;
         case CoreMemType::BT: size = stores.biasTable; break;
         // These three are nominal: nothing here depends on them.
         case CoreMemType::L2: size = uint64_t{192} << 20; break;
@@ -64,13 +69,9 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
 }
 
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersion) {
-    static std::mutex mutex;
-    static std::string current;
-    static std::map<std::string, PlatformAscendC> known;
-    const std::lock_guard lock(mutex);
-    current = customSocVersion != nullptr ? customSocVersion : current;
-    fe::PlatFormInfos chip = ChipOrExit(current);
-    return &known.try_emplace(current, &chip).first->second;
+    static fe::PlatFormInfos chip = ChipOrExit(customSocVersion != nullptr ? customSocVersion : "");
+    static PlatformAscendC platform(&chip);
+    return &platform;
 }
 
 }  // namespace platform_ascendc

@@ -11,7 +11,7 @@
 
 namespace cubegroup {
 
-/// Extents along M, N and K. Where they are wishes, 0 leaves one to the tiler.
+/// Extents along M, N and K. In a request, 0 leaves one to the tiler.
 struct Extents {
     int32_t m = 0;
     int32_t n = 0;
@@ -37,6 +37,11 @@ struct TilingRequest {
     Extents alignment{};   ///< A piece's extents are multiples of these.
     bool splitK = false;   ///< Cores may share K; each then adds its part to a zeroed C.
     bool iterateAlongN = false;
+    /// Iterate goes through whole columns of tiles, or whole rows, and not in groups. A kernel can then count its
+    /// tiles.
+    bool ungrouped = false;
+    Extents smallestSingleCore{};  ///< Bounds on a piece's extents, where they are not fixed.
+    Extents largestSingleCore{};
 };
 
 /// A legal tiling for the request. Throws UsageError, with the reason, if there is none.
