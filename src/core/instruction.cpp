@@ -97,6 +97,11 @@ std::byte* Issued::Operand(size_t index) const {
 }
 
 void OrderPipes(const char* name, Pipe from, Pipe to, SourceLine at) {
+    if (gCore.observers.empty() && !gCore.pipes.IsHeld(from) && !gCore.pipes.IsHeld(to)) {
+        Enter(at);
+        OrderGmAccesses();
+        return;  // The flag would go up and down at once, unseen.
+    }
     const PipeFlag flag{from, to, PipeFlag::kLibraryId};
     IssueSync(name, from, {Ordering::Kind::Set, flag}, at);
     IssueSync(name, to, {Ordering::Kind::Wait, flag}, at);

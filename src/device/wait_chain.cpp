@@ -19,6 +19,7 @@ Explanation Explain(const ControlBlock& control, const LaunchShape& shape, const
         case WaitKind::ClientEntry: return ExplainQueueWait(control.groups, snapshot, wait);
         case WaitKind::BarrierArrivers:
         case WaitKind::BarrierWaiters: return ExplainBarrierWait(snapshot, wait);
+        case WaitKind::SharedProduct:
         case WaitKind::CubeResult:
         case WaitKind::CubeRequest: return ExplainCubeWait(snapshot, shape, wait);
         case WaitKind::CrossCoreFlag: return ExplainFlagWait(control.sync, shape, slot, wait);

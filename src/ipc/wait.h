@@ -58,6 +58,7 @@ enum class WaitKind : uint8_t {
     BarrierWaiters,
     CubeResult,
     CubeRequest,
+    SharedProduct,
     CrossCoreFlag,
     SyncAll,
     BlockSignal,

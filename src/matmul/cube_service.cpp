@@ -3,25 +3,15 @@
 #include "base/names.h"
 #include "cubegroup/matmul/registration.h"
 #include "ipc/placement.h"
-#include "report/core_record.h"
+#include "matmul/operand_copies.h"
+#include "matmul/shared_product.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
 
 /// The sessions that this core has begun in the current kernel.
 uint32_t gSessions = 0;
-
-int PairedAic() {
-    return gCore.id.index / gCore.shape.aivsPerBlock;
-}
-
-CubeMailbox& MailboxOf(int aiv) {
-    return gCubeService->mailboxes[static_cast<size_t>(aiv)];
-}
-
-uint64_t SessionStamp(uint32_t sessions) {
-    return uint64_t{gCore.launch} << 32 | sessions;
-}
 
 void RingAic() {
     std::atomic<uint32_t>& rings = gCubeService->bells[static_cast<size_t>(PairedAic())].rings;
@@ -30,7 +20,7 @@ void RingAic() {
 }
 
 void CloseSessions(uint32_t sessions) {
-    MailboxOf(gCore.id.index).closed.store(SessionStamp(sessions), std::memory_order_release);
+    MailboxOf(gCore.id.index).closed.store(LaunchStamp(sessions), std::memory_order_release);
     RingAic();
 }
 
@@ -50,7 +40,7 @@ void ServeAivs(SourceLine at) {
         for (int aiv = first; aiv < first + count; ++aiv) {
             CubeMailbox& mailbox = MailboxOf(aiv);
             // Read before `posted`, so that a closed mailbox's last tasks are seen.
-            open = mailbox.closed.load(std::memory_order_acquire) < SessionStamp(gSessions) || open;
+            open = mailbox.closed.load(std::memory_order_acquire) < LaunchStamp(gSessions) || open;
             const uint32_t done = mailbox.done.load(std::memory_order_relaxed);
             if (mailbox.posted.load(std::memory_order_acquire) != done) {
                 Execute(mailbox.tasks[done % mailbox.tasks.size()]);
@@ -89,6 +79,11 @@ MatmulSession::MatmulSession(bool cubeOnly, CallSite at) : at_(at) {
     if (cubeOnly) {
         return;
     }
+    if (gCore.memory.PipeBytes(Store::Ub) > 0 || gCore.memory.PipeBytes(Store::L1) > 0) {
+        Flag(CheckedRule::InvalidMatmulWarning,
+             "uses REGIST_MATMUL_OBJ after InitBuffer\nin a mixed kernel, the vendor's documents require it to come "
+             "first");
+    }
     gCore.hasMatmulClients = true;
     ++gSessions;
     isClient_ = !gCore.IsAic();
@@ -108,7 +103,7 @@ MatmulSession::~MatmulSession() {
 
 void PostCubeTask(const CubeTask& task, bool wait) {
     CubeMailbox& mailbox = MailboxOf(gCore.id.index);
-    if (mailbox.closed.load(std::memory_order_relaxed) >= SessionStamp(gSessions)) {
+    if (mailbox.closed.load(std::memory_order_relaxed) >= LaunchStamp(gSessions)) {
         Fault(rule::kInvalidMatmul,
               "multiplies after the scope of its REGIST_MATMUL_OBJ has ended, when the AIC no longer serves it\n"
               "register the object in the kernel's own body, not in a function that returns first");
@@ -135,10 +130,20 @@ void EndMatmulWork() {
         DropAccumulators();
     } else if (gCore.shape.aics > 0) {
         CloseSessions(UINT32_MAX);  // Even if it never registered: its AIC must not wait for it.
+        LeaveSharedProducts();
+        DropOperandCopies();
     }
 }
 
 Explanation ExplainCubeWait(const Snapshot& snapshot, const LaunchShape& shape, const PublishedWait& wait) {
+    if (wait.reason.kind == WaitKind::SharedProduct) {
+        const int aiv = wait.reason.index;
+        return {fmt::format("waits for AIV {} to make the same call of a shared matmul ({})", aiv,
+                            ToString(wait.reason.at)),
+                "for a shared matmul",
+                {AivSlot(aiv)},
+                "with IBSHARE on A and B, every AIV of a block must make each call"};
+    }
     const int aic = wait.reason.index;
     if (wait.reason.kind == WaitKind::CubeResult) {
         return {fmt::format("waits for AIC {} to multiply for it ({})", aic, ToString(wait.reason.at)),

@@ -11,11 +11,22 @@
 
 namespace cubegroup::detail {
 
+/// The most that UB holds on any chip.
+inline constexpr size_t kStagedBytes = size_t{256} << 10;
+
+/// An AIV's calls of products that it shares with the other AIVs of its block.
+struct alignas(kCacheLineBytes) SharedCalls {
+    std::atomic<uint64_t> made;        ///< A LaunchStamp.
+    std::atomic<uint32_t> leftLaunch;  ///< The last launch whose kernel the AIV has returned from.
+    std::atomic<uint32_t> changes;     ///< Grows with either.
+};
+
 struct alignas(kCacheLineBytes) CubeMailbox {
     std::atomic<uint32_t> posted;
-    std::atomic<uint64_t> closed;  ///< The launch, then in the low 32 bits how many of its sessions the AIV has ended.
+    std::atomic<uint64_t> closed;  ///< A LaunchStamp of the sessions that the AIV has ended.
     std::array<CubeTask, 4> tasks;
     alignas(kCacheLineBytes) std::atomic<uint32_t> done;
+    SharedCalls sharedCalls;
 };
 
 /// In shared memory. All zeroes is its initial state.
@@ -25,10 +36,30 @@ struct CubeServiceData {
     };
     std::array<Bell, kMaxAic> bells;
     std::array<CubeMailbox, kMaxAiv> mailboxes;
+    /// Each AIV's copies of inputs in UB. Only the pages that are used take memory.
+    std::array<std::array<std::array<std::byte, kStagedBytes>, kMatmulInputs>, kMaxAiv> stages;
 };
 
 /// In a core's process, its Device's mailboxes.
 extern CubeServiceData* gCubeService;
+
+/// An AIV's.
+inline int PairedAic() {
+    return gCore.id.index / gCore.shape.aivsPerBlock;
+}
+
+inline CubeMailbox& MailboxOf(int aiv) {
+    return gCubeService->mailboxes[static_cast<size_t>(aiv)];
+}
+
+inline std::byte* StageOfThisAiv(MatmulInput input) {
+    return gCubeService->stages[static_cast<size_t>(gCore.id.index)][input].data();
+}
+
+/// A count that starts again in each launch, as a number that only grows.
+inline uint64_t LaunchStamp(uint32_t count) {
+    return uint64_t{gCore.launch} << 32 | count;
+}
 
 /// An AIV: hands a task to its AIC.
 void PostCubeTask(const CubeTask& task, bool wait);
@@ -39,7 +70,7 @@ void AwaitCubeTasks();
 /// Any core, when it has returned from the kernel.
 void EndMatmulWork();
 
-/// For the waits of kind CubeResult and CubeRequest.
+/// For the waits of kind CubeResult, CubeRequest and SharedProduct.
 Explanation ExplainCubeWait(const Snapshot& snapshot, const LaunchShape& shape, const PublishedWait& wait);
 
 }  // namespace cubegroup::detail

@@ -18,6 +18,8 @@ struct MatrixView {
     int64_t pitch = 0;
     int32_t stripWidth = 0;   ///< 0 for ND.
     int32_t firstColumn = 0;  ///< Within the first strip.
+    bool isScalar = false;    ///< An input that is not stored, since each element is `scalarBits`.
+    uint32_t scalarBits = 0;
 
     int64_t OffsetOf(int64_t row, int64_t column) const {
         if (stripWidth == 0) {
@@ -34,9 +36,6 @@ struct MatrixView {
     }
 };
 
-/// What a task reads: A, B, a row of biases and a row of quantisation scales.
-enum MatmulInput : uint8_t { kMatrixA, kMatrixB, kBiasRow, kScaleRow, kMatmulInputs };
-
 struct CubeTask {
     /// Names the accumulators that keep a tile between a multiply and a later store.
     const void* owner = nullptr;
@@ -52,6 +51,7 @@ struct CubeTask {
     bool transA = false;
     bool transB = false;
     bool isAot = false;
+    Hf32Rounding hf32 = Hf32Rounding::Off;
     int32_t k = 0;
     ElementType biasType{};
     TileKernel kernel = nullptr;
@@ -60,6 +60,8 @@ struct CubeTask {
     ElementType output{};
     AtomicOp atomic = AtomicOp::None;
     MatrixView c;
+    int32_t zeroColumns = 0;  ///< Of padding, after each row of an ND result.
+    bool relu = false;
     bool scaled = false;
     uint64_t scale = 0;
 };

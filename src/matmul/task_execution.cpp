@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <map>
 #include <vector>
 
 #include "matmul/cube_task.h"
+#include "matmul/cube_traits.h"
 #include "matmul/isa.h"
+#include "matmul/quantiser.h"
 #include "report/core_record.h"
 #include "trace/recorder.h"
 #include "vector/float_conversion.h"
@@ -19,8 +20,9 @@ constexpr int32_t kChunkColumns = 512;
 
 /// A core's reusable buffers.
 struct Staging {
-    std::vector<std::byte> a;
-    std::vector<std::byte> b;
+    std::array<std::vector<std::byte>, 2> unpacked;  ///< For A and for B.
+    std::array<std::vector<float>, 2> rounded;
+    std::vector<uint32_t> rectified;
     std::vector<float> bias;
     std::vector<uint32_t> chunk;
     std::vector<float> row;
@@ -39,13 +41,22 @@ T* AtLeast(std::vector<T>& buffer, int64_t count) {
     return buffer.data();
 }
 
-/// A block of an input as the kernel takes it: in place if ND, else copied out of its strips.
-std::pair<const void*, int64_t> RowMajor(const MatrixView& view, TileExtent block, bool transposed, size_t elementBytes,
-                                         std::vector<std::byte>& copy) {
-    if (transposed) {
-        block = {block.column, block.row, block.columns, block.rows};
-    }
+/// A matrix as a kernel takes it.
+struct Rows {
+    const void* first;
+    int64_t pitch;
+};
+
+/// In place if ND, else copied out of its strips. Of a scalar, one row stands for all.
+Rows RowMajor(const MatrixView& view, const TileExtent& block, size_t elementBytes, std::vector<std::byte>& copy) {
     const auto bytes = static_cast<int64_t>(elementBytes);
+    if (view.isScalar) {
+        std::byte* row = AtLeast(copy, block.columns * bytes);
+        for (int64_t column = 0; column < block.columns; ++column) {
+            std::memcpy(row + column * bytes, &view.scalarBits, elementBytes);
+        }
+        return {row, 0};
+    }
     if (view.stripWidth == 0) {
         return {view.origin + view.OffsetOf(block.row, block.column) * bytes, view.pitch};
     }
@@ -58,6 +69,26 @@ std::pair<const void*, int64_t> RowMajor(const MatrixView& view, TileExtent bloc
         }
     }
     return {target, block.columns};
+}
+
+Rows RoundedToHf32(const Rows& rows, const TileExtent& block, Hf32Rounding rounding, std::vector<float>& copy) {
+    const int fractionBits = CubeOfThisChip().hf32FractionBits;
+    float* target = AtLeast(copy, int64_t{block.rows} * block.columns);
+    for (int64_t row = 0; row < block.rows; ++row) {
+        const float* source = static_cast<const float*>(rows.first) + row * rows.pitch;
+        std::transform(source, source + block.columns, target + row * block.columns,
+                       [=](float value) { return RoundToHf32(value, fractionBits, rounding); });
+    }
+    return {target, block.columns};
+}
+
+/// `block` is in the input's mathematical orientation.
+Rows InputRows(const CubeTask& task, MatmulInput input, TileExtent block, bool transposed) {
+    if (transposed) {
+        block = {block.column, block.row, block.columns, block.rows};
+    }
+    const Rows rows = RowMajor(task.inputs[input], block, SizeOf(task.input), CoreStaging().unpacked[input]);
+    return task.hf32 == Hf32Rounding::Off ? rows : RoundedToHf32(rows, block, task.hf32, CoreStaging().rounded[input]);
 }
 
 const void* BiasAsSums(const CubeTask& task, const TileExtent& block) {
@@ -78,55 +109,72 @@ const void* BiasAsSums(const CubeTask& task, const TileExtent& block) {
 }
 
 void MultiplyInto(const CubeTask& task, const TileExtent& block, void* sums, int64_t pitch) {
-    Staging& staging = CoreStaging();
-    const size_t bytes = SizeOf(task.input);
-    const auto [a, pitchA] =
-        RowMajor(task.inputs[kMatrixA], {block.row, 0, block.rows, task.k}, task.transA, bytes, staging.a);
-    const auto [b, pitchB] =
-        RowMajor(task.inputs[kMatrixB], {0, block.column, task.k, block.columns}, task.transB, bytes, staging.b);
+    const auto [a, pitchA] = InputRows(task, kMatrixA, {block.row, 0, block.rows, task.k}, task.transA);
+    const auto [b, pitchB] = InputRows(task, kMatrixB, {0, block.column, task.k, block.columns}, task.transB);
     task.kernel({a, b, sums, BiasAsSums(task, block), pitchA, pitchB, pitch, block.rows, block.columns, task.k,
                  task.transA, task.transB, task.accumulates, KernelScratch()});
 }
 
-/// Applies the packed quantisation parameters to a row of sums.
-const float* Scaled(const CubeTask& task, const uint32_t* sums, const TileExtent& block) {
-    float* row = AtLeast(CoreStaging().row, block.columns);
+/// Calls `take(column, quantiser, scaled sum)` along a row of sums.
+template <class Take>
+void ScaleRow(const CubeTask& task, const uint32_t* sums, const TileExtent& block, Take take) {
+    const bool shifts = CubeOfThisChip().shiftsSums;
+    const std::byte* scales = task.inputs[kScaleRow].origin;
+    Quantiser quantiser(task.scale, shifts);
     for (int32_t column = 0; column < block.columns; ++column) {
-        uint64_t packed = task.scale;
-        if (task.inputs[kScaleRow].origin != nullptr) {
-            std::memcpy(&packed,
-                        task.inputs[kScaleRow].origin + static_cast<size_t>(block.column + column) * sizeof(packed),
-                        sizeof(packed));
+        if (scales != nullptr) {
+            uint64_t packed = 0;
+            std::memcpy(&packed, scales + static_cast<size_t>(block.column + column) * sizeof(packed), sizeof(packed));
+            quantiser = Quantiser(packed, shifts);
         }
-        const float sum = task.input == ElementType::Int8 ? static_cast<float>(static_cast<int32_t>(sums[column]))
-                                                          : std::bit_cast<float>(sums[column]);
-        row[column] = sum * std::bit_cast<float>(static_cast<uint32_t>(packed) & 0xffffe000);
-        if (task.output == ElementType::Int8) {
-            const auto offset = static_cast<int64_t>(packed << 18) >> 55;  // Bits 37 to 45, signed.
-            row[column] =
-                std::fmin(std::fmax(std::nearbyint(row[column]) + static_cast<float>(offset), -128.0F), 127.0F);
-        }
+        take(column, quantiser,
+             task.input == ElementType::Int8 ? quantiser.Scale(static_cast<int32_t>(sums[column]))
+                                             : quantiser.Scale(std::bit_cast<float>(sums[column])));
     }
+}
+
+/// A float and an int32_t both have their sign in the top bit.
+const uint32_t* Rectified(const uint32_t* sums, int32_t count) {
+    uint32_t* row = AtLeast(CoreStaging().rectified, count);
+    std::transform(sums, sums + count, row, [](uint32_t bits) { return bits >> 31 == 0 ? bits : 0; });
     return row;
 }
 
 /// A row of sums in C's element type.
 const std::byte* AsOutput(const CubeTask& task, const uint32_t* sums, const TileExtent& block) {
+    if (task.relu) {
+        sums = Rectified(sums, block.columns);
+    }
     if (SizeOf(task.output) == sizeof(uint32_t)) {
         return reinterpret_cast<const std::byte*>(sums);
     }
-    const auto count = static_cast<size_t>(block.columns);
-    const float* values = task.scaled ? Scaled(task, sums, block) : reinterpret_cast<const float*>(sums);
     std::byte* converted = AtLeast(CoreStaging().converted, int64_t{2} * block.columns);
+    if (task.output == ElementType::Int8) {
+        ScaleRow(task, sums, block, [=](int32_t column, const Quantiser& quantiser, float scaled) {
+            converted[column] = std::byte{quantiser.ToByte(scaled)};
+        });
+        return converted;
+    }
+    const auto* values = reinterpret_cast<const float*>(sums);
+    if (task.scaled) {
+        float* row = AtLeast(CoreStaging().row, block.columns);
+        ScaleRow(task, sums, block, [=](int32_t column, const Quantiser&, float scaled) { row[column] = scaled; });
+        values = row;
+    }
+    const auto count = static_cast<size_t>(block.columns);
     if (task.output == ElementType::Half) {
         FromFloats(values, reinterpret_cast<half*>(converted), count);
-    } else if (task.output == ElementType::Bfloat16) {
-        FromFloats(values, reinterpret_cast<bfloat16_t*>(converted), count);
     } else {
-        std::transform(values, values + count, reinterpret_cast<int8_t*>(converted),
-                       [](float value) { return static_cast<int8_t>(value); });
+        FromFloats(values, reinterpret_cast<bfloat16_t*>(converted), count);
     }
     return converted;
+}
+
+void ZeroPadding(const CubeTask& task) {
+    const auto bytes = static_cast<int64_t>(SizeOf(task.output));
+    for (int32_t row = 0; row < task.m && task.zeroColumns > 0; ++row) {
+        std::fill_n(task.c.origin + task.c.OffsetOf(row, task.n) * bytes, task.zeroColumns * bytes, std::byte{0});
+    }
 }
 
 void StoreFrom(const CubeTask& task, const TileExtent& block, const uint32_t* sums) {
@@ -147,7 +195,8 @@ void StoreFrom(const CubeTask& task, const TileExtent& block, const uint32_t* su
 }
 
 void MultiplyAndStore(const CubeTask& task) {
-    if (task.c.stripWidth == 0 && task.atomic == AtomicOp::None && SizeOf(task.output) == sizeof(uint32_t)) {
+    if (task.c.stripWidth == 0 && task.atomic == AtomicOp::None && !task.relu &&
+        SizeOf(task.output) == sizeof(uint32_t)) {
         MultiplyInto(task, {0, 0, task.m, task.n}, task.c.origin, task.c.pitch);
         return;
     }
@@ -183,6 +232,7 @@ void Execute(const CubeTask& task) {
         MultiplyInto(task, {0, 0, task.m, task.n}, held, task.n);
     } else {
         StoreFrom(task, {0, 0, task.m, task.n}, held);
+        ZeroPadding(task);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/instruction.h"
 #include "matmul/cube_service.h"
+#include "matmul/operand_copies.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
@@ -69,7 +70,12 @@ void RequestFromAiv(const char* call, PlannedTask& plan, RequestMode mode, Sourc
     if (mode.posts) {
         IssueRequest(call, at);
     }
-    ReadInputs(call, Pipe::Fix, plan, at, [](Store) { return true; });
+    for (const MatmulInput input : {kMatrixA, kMatrixB, kBiasRow, kScaleRow}) {
+        if (const Footprint& operand = plan.inputs[input]; operand.InStore() == Store::Ub) {
+            plan.task.inputs[input].origin = StageCopy(plan.copies[input], input, operand);
+        }
+    }
+    ReadInputs(call, Pipe::Fix, plan, at, [](Store store) { return store != Store::Ub; });
     if (plan.result.InStore() == Store::Ub) {
         // On the chip the AIC writes to GM, and the AIV then copies that in.
         OrderPipes(call, Pipe::Fix, Pipe::S, at);

@@ -1,7 +1,8 @@
 #include "matmul/task_planning.h"
 
-#include "core/core.h"
+#include "matmul/cube_traits.h"
 #include "matmul/isa.h"
+#include "matmul/usage_rules.h"
 #include "report/findings.h"
 
 namespace cubegroup::detail {
@@ -9,8 +10,8 @@ namespace {
 
 /// How a matrix lies in its tensor.
 struct Layout {
-    size_t elementBytes;
-    int32_t stripWidth;  ///< 0 for ND.
+    ElementType element;
+    int32_t stripWidth;  ///< 0 for ND. A column-major matrix is strips of one column.
     int64_t rows;        ///< Of the whole matrix, as stored.
     int64_t columns;
 };
@@ -21,56 +22,179 @@ struct Placed {
     MatrixView view;
 };
 
-Footprint RowsOf(const TensorRef& tensor, size_t offset, const Region& rows, Access access, const char* what) {
-    return {.tensor = tensor,
-            .offset = offset,
-            .access = access,
-            .role = what,
-            .runBytes = rows.rowBytes,
-            .axes = {{{rows.rows, rows.pitch}}},
-            .flow = Flow::Opaque,
-            .alignment = kAnyAlignment};
+int32_t ElementsPerBlock(ElementType type) {
+    return static_cast<int32_t>(kBlockBytes / SizeOf(type));
 }
 
-Placed ViewOf(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access, const char* what) {
-    const auto bytes = [&](int64_t elements) { return static_cast<size_t>(elements) * layout.elementBytes; };
+Placed Place(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access, const char* role) {
+    const auto bytes = [&](int64_t elements) { return static_cast<uint64_t>(elements) * SizeOf(layout.element); };
+    Footprint footprint{.tensor = tensor,
+                        .access = access,
+                        .role = role,
+                        .type = layout.element,
+                        .elementBits = static_cast<uint32_t>(8 * bytes(1)),
+                        .flow = Flow::Opaque,
+                        .alignment = kAnyAlignment};
     if (layout.stripWidth == 0) {
         if (block.rows > 1 && block.column + block.columns > layout.columns) {
             Fault(rule::kInvalidMatmul,
                   "uses {} columns of {}, whose rows are {} long\nthe tiling or SetOrgShape gives the row length",
-                  block.column + block.columns, what, layout.columns);
+                  block.column + block.columns, role, layout.columns);
         }
-        const Region rows{nullptr, bytes(block.columns), static_cast<size_t>(block.rows), bytes(layout.columns)};
-        return {RowsOf(tensor, bytes(block.row * layout.columns + block.column), rows, access, what),
-                {nullptr, layout.columns}};
+        footprint.offset = bytes(block.row * layout.columns + block.column);
+        footprint.runBytes = bytes(block.columns);
+        footprint.axes[0] = {static_cast<uint64_t>(block.rows), bytes(layout.columns)};
+        return {footprint, {.pitch = layout.columns}};
     }
     const int32_t width = layout.stripWidth;
-    const int64_t pitch = RoundUp<int64_t>(layout.rows, kFractalRows) * width;
+    const int64_t pitch = layout.rows * width;
     const int32_t firstColumn = block.column % width;
-    const Region strips{nullptr, bytes(int64_t{block.rows} * width),
-                        static_cast<size_t>(CeilDiv(firstColumn + block.columns, width)), bytes(pitch)};
-    const size_t offset = bytes(block.column / width * pitch + int64_t{block.row} * width);
-    return {RowsOf(tensor, offset, strips, access, what), {nullptr, pitch, width, firstColumn}};
+    footprint.offset = bytes(block.column / width * pitch + int64_t{block.row} * width);
+    footprint.runBytes = bytes(int64_t{block.rows} * width);
+    footprint.axes[0] = {static_cast<uint64_t>(CeilDiv(firstColumn + block.columns, width)), bytes(pitch)};
+    return {footprint, {.pitch = pitch, .stripWidth = width, .firstColumn = firstColumn}};
 }
 
-/// `whole` and `block` are in the operand's mathematical orientation.
-Placed InputView(const TensorRef& tensor, const OperandType& type, bool transposed, TileExtent whole, TileExtent block,
-                 const char* what) {
-    if (!tensor.given) {
-        Fault(rule::kInvalidMatmul, "multiplies before it has set {}", what);
+TileExtent Transposed(const TileExtent& block) {
+    return {block.column, block.row, block.columns, block.rows};
+}
+
+/// The row pitch of a piece in UB, on a chip that pads its rows. A buffer that is too small for that is read unpadded.
+int64_t PaddedPitch(const TensorRef& tensor, ElementType type, const TileExtent& piece, int64_t unpadded,
+                    const char* role) {
+    const int64_t pitch = RoundUp(piece.columns, ElementsPerBlock(type));
+    if (HasRoom(tensor, static_cast<uint64_t>((piece.rows - 1) * pitch + piece.columns) * SizeOf(type))) {
+        return pitch;
     }
+    Flag(CheckedRule::OutOfBoundsWarning,
+         "reads {} past its buffer in UB\nthe chip takes each of its {} rows to be padded to 32 bytes", role,
+         piece.rows);
+    return unpadded;
+}
+
+/// Blocks of an input, in its mathematical orientation.
+struct InputExtents {
+    TileExtent whole;
+    TileExtent piece;
+    TileExtent used;
+};
+
+/// Returns whether the cube must read the input transposed.
+bool PlanMatrix(const MatmulTypes& types, const MatmulState& state, MatmulInput input, InputExtents extents,
+                PlannedTask& plan) {
+    const GivenInput& given = state.inputs[input];
+    const OperandType& type = input == kMatrixA ? types.a : types.b;
+    const char* role = kInputRoles[input];
+    if (given.isScalar) {
+        plan.task.inputs[input] = {.isScalar = true, .scalarBits = given.scalarBits};
+        return false;
+    }
+    if (!given.tensor.given) {
+        Fault(rule::kInvalidMatmul, "multiplies before it has set {}", role);
+    }
+    const bool transposed = given.transposed != (type.format == CubeFormat::COLUMN_MAJOR);
     if (transposed) {
-        std::swap(whole.rows, whole.columns);
-        block = {block.column, block.row, block.columns, block.rows};
+        extents = {Transposed(extents.whole), Transposed(extents.piece), Transposed(extents.used)};
     }
-    const size_t bytes = SizeOf(type.element);
-    const auto width = static_cast<int32_t>(type.format == CubeFormat::NZ ? kBlockBytes / bytes : 0);
-    return ViewOf(tensor, {bytes, width, whole.rows, whole.columns}, block, Access::Read, what);
+    const TensorRef& tensor = given.tensor;
+    Layout layout{type.element, 0, extents.whole.rows, extents.whole.columns};
+    if (type.format == CubeFormat::NZ) {
+        // A local NZ tensor holds the piece alone.
+        layout.stripWidth = ElementsPerBlock(type.element);
+        layout.rows = RoundUp<int64_t>((tensor.isLocal ? extents.piece : extents.whole).rows, kFractalRows);
+    } else if (!tensor.isLocal) {
+        CheckRowLength(types.constants.cfg, layout.columns, role);
+    } else if (StoreOf(tensor.local.position) == Store::Ub && CubeOfThisChip().padsRowsInUb) {
+        layout.columns = PaddedPitch(tensor, type.element, extents.piece, layout.columns, role);
+    }
+    const Placed placed = Place(tensor, layout, extents.used, Access::Read, role);
+    plan.inputs[input] = placed.footprint;
+    plan.copies[input] = given.copy;
+    plan.task.inputs[input] = placed.view;
+    return transposed;
 }
 
-Footprint RowOf(const TensorRef& tensor, size_t elementBytes, const TileExtent& tile, const char* what) {
-    return RowsOf(tensor, static_cast<size_t>(tile.column) * elementBytes,
-                  {nullptr, static_cast<size_t>(tile.columns) * elementBytes}, Access::Read, what);
+void PlanRow(const MatmulState& state, MatmulInput input, ElementType type, const TileExtent& block,
+             PlannedTask& plan) {
+    const GivenInput& given = state.inputs[input];
+    plan.inputs[input] = Place(given.tensor, {type, 0, 1, state.n}, {0, block.column, 1, block.columns}, Access::Read,
+                               kInputRoles[input])
+                             .footprint;
+    plan.copies[input] = given.copy;
+}
+
+void ChooseKernel(const FixedKernels* fixedKernels, CubeTask& task) {
+    const KernelChoices* kernels = &RuntimeKernels(task.input);
+    for (size_t index = 0; fixedKernels != nullptr && index < fixedKernels->size(); ++index) {
+        const FixedKernel& fixed = (*fixedKernels)[index];
+        if (fixed.m == task.m && fixed.n == task.n && fixed.k == task.k) {
+            kernels = &fixed.kernels;
+            task.isAot = true;
+        }
+    }
+    task.kernel = PickKernel(*kernels, gKernelSet, task.input);
+}
+
+AtomicOp AtomicOpOf(const Destination& c, bool remote) {
+    if (c.atomic > static_cast<uint8_t>(AtomicOp::Min) || (c.atomic != 0 && c.tensor.isLocal)) {
+        Fault(rule::kInvalidMatmul, "passes enAtomic {}; it must be 0, or for output to GM 1 (add), 2 (max) or 3 (min)",
+              c.atomic);
+    }
+    if (remote || c.tensor.isLocal) {
+        return static_cast<AtomicOp>(c.atomic);
+    }
+    if (c.atomic == 0) {
+        return gCore.registers.atomic;  // SetAtomicAdd also holds for the cube's own stores.
+    }
+    gCore.registers.atomic = AtomicOp::None;  // The chip sets the mode for this store, and then turns it off.
+    return static_cast<AtomicOp>(c.atomic);
+}
+
+int32_t StripWidthOfResult(const MatmulTypes& types) {
+    const bool splits = types.constants.cfg.isEnableChannelSplit && types.c.element == ElementType::Float;
+    return splits || SizeOf(types.c.element) == 1 ? ElementsPerBlock(types.c.element) : 16;
+}
+
+Layout LayoutOfResult(const MatmulTypes& types, const MatmulState& state, const TileExtent& block,
+                      const Destination& c) {
+    Layout layout{types.c.element, 0, state.orgM, state.orgN};
+    if (c.packed) {
+        layout.rows = block.rows;
+        layout.columns = block.columns;
+    } else if (c.tensor.isLocal || types.c.layout != LayoutMode::NONE) {
+        layout.rows = state.m;
+        layout.columns = c.tensor.isLocal ? state.n : state.orgN;
+    }
+    if (state.orgKc > 0 && !c.packed) {
+        layout.columns = state.orgKc;
+    }
+    if (types.c.format == CubeFormat::NZ) {
+        layout.stripWidth = StripWidthOfResult(types);
+        // In GM, strips are as long as the matrix is high.
+        if (c.tensor.isLocal) {
+            layout.rows = RoundUp<int64_t>(layout.rows, kFractalRows);
+        }
+    } else if (types.c.format == CubeFormat::COLUMN_MAJOR) {
+        layout.stripWidth = 1;
+    } else if (types.c.format == CubeFormat::ND_ALIGN) {
+        layout.columns = RoundUp<int64_t>(layout.columns, ElementsPerBlock(layout.element));
+    }
+    return layout;
+}
+
+/// Widens `stored` to whole blocks, for the padding GetTensorC.
+void PadRows(const RowPadding& padding, TileExtent& stored, Layout& layout) {
+    if (padding.height != static_cast<uint32_t>(stored.rows) ||
+        padding.width != static_cast<uint32_t>(stored.columns) || padding.srcGap != 0 || layout.stripWidth != 0) {
+        Fault(rule::kUnsupported,
+              "pads {} x {} elements with a srcGap of {}\ncubegroup pads only a whole ND tile, which is {} x {} here, "
+              "with "
+              "a srcGap of 0",
+              padding.height, padding.width, padding.srcGap, stored.rows, stored.columns);
+    }
+    const int32_t perBlock = ElementsPerBlock(layout.element);
+    stored.columns = RoundUp(stored.columns, perBlock);
+    layout.columns = stored.columns + int64_t{padding.dstGap} * perBlock;
 }
 
 }  // namespace
@@ -80,93 +204,83 @@ bool NeedsScale(const MatmulTypes& types) {
            (types.a.element == ElementType::Int8 && types.c.element != ElementType::Int32);
 }
 
-void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, PlannedTask& plan) {
-    CubeTask& task = plan.task;
-    // A local NZ tensor holds the piece alone.
-    const auto isPiece = [](const TensorRef& tensor, const OperandType& type) {
-        return tensor.isLocal && type.format == CubeFormat::NZ;
-    };
-    const TileExtent wholeA =
-        isPiece(state.a, types.a) ? TileExtent{0, 0, state.m, state.k} : TileExtent{0, 0, state.orgM, state.orgKa};
-    const TileExtent wholeB =
-        isPiece(state.b, types.b) ? TileExtent{0, 0, state.k, state.n} : TileExtent{0, 0, state.orgKb, state.orgN};
-    if (types.a.element == ElementType::Float) {
-        Flag(CheckedRule::FloatCube, "multiplies float matrices\nthe cube does that at a quarter of its rate for half");
+TensorRef Advanced(TensorRef tensor, int64_t elements, ElementType type) {
+    const int64_t bytes = elements * static_cast<int64_t>(SizeOf(type));
+    if (tensor.isLocal) {
+        tensor.local.offset += bytes;
+    } else if (tensor.gm != nullptr) {
+        tensor.gm = static_cast<const std::byte*>(tensor.gm) + bytes;
     }
-    task.multiplies = true;
-    task.m = tile.rows;
-    task.n = tile.columns;
-    task.k = state.k;
-    task.input = types.a.element;
-    task.transA = state.transA;
-    task.transB = state.transB;
-    const Placed a = InputView(state.a, types.a, state.transA, wholeA, {tile.row, 0, tile.rows, state.k}, "matrix A");
-    const Placed b =
-        InputView(state.b, types.b, state.transB, wholeB, {0, tile.column, state.k, tile.columns}, "matrix B");
-    plan.inputs[kMatrixA] = a.footprint;
-    plan.inputs[kMatrixB] = b.footprint;
-    task.inputs[kMatrixA] = a.view;
-    task.inputs[kMatrixB] = b.view;
-    if (state.hasBias) {
-        task.biasType = types.bias;
-        plan.inputs[kBiasRow] = RowOf(state.bias, SizeOf(types.bias), tile, "the bias");
-    }
-    const KernelChoices* kernels = &RuntimeKernels(task.input);
-    for (size_t index = 0; state.fixed != nullptr && index < state.fixed->size(); ++index) {
-        const FixedKernel& fixed = (*state.fixed)[index];
-        if (fixed.m == task.m && fixed.n == task.n && fixed.k == task.k) {
-            kernels = &fixed.kernels;
-            task.isAot = true;
-        }
-    }
-    task.kernel = PickKernel(*kernels, gKernelSet, task.input);
+    return tensor;
 }
 
-void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, const TensorRef& c,
-               uint8_t atomic, bool packed, PlannedTask& plan) {
+bool HasRoom(const TensorRef& tensor, uint64_t bytes) {
+    if (tensor.isLocal) {
+        return static_cast<uint64_t>(tensor.local.offset) + bytes <= tensor.local.bufferBytes;
+    }
+    const std::optional<Allocation> allocation = gGm.map.Find(tensor.gm);
+    return allocation &&
+           gGm.map.OffsetOf(tensor.gm) + bytes <= gGm.map.OffsetOf(allocation->start) + allocation->UsableBytes();
+}
+
+void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile& tile, PlannedTask& plan) {
+    if (types.a.element == ElementType::Float && state.hf32 == Hf32Rounding::Off) {
+        Flag(CheckedRule::FloatCube, "multiplies float matrices\nthe cube does that at a quarter of its rate for half");
+    }
+    const TileExtent& block = tile.block;
     CubeTask& task = plan.task;
-    if (atomic > static_cast<uint8_t>(AtomicOp::Min) || (atomic != 0 && c.isLocal)) {
-        Fault(rule::kInvalidMatmul, "passes enAtomic {}; it must be 0, or for output to GM 1 (add), 2 (max) or 3 (min)",
-              atomic);
+    task.multiplies = true;
+    task.m = block.rows;
+    task.n = block.columns;
+    task.k = tile.depth;
+    task.input = types.a.element;
+    task.hf32 = state.hf32;
+    task.transA = PlanMatrix(
+        types, state, kMatrixA,
+        {{0, 0, state.orgM, state.orgKa}, {0, 0, state.m, state.k}, {block.row, tile.firstK, block.rows, tile.depth}},
+        plan);
+    task.transB = PlanMatrix(types, state, kMatrixB,
+                             {{0, 0, state.orgKb, state.orgN},
+                              {0, 0, state.k, state.n},
+                              {tile.firstK, block.column, tile.depth, block.columns}},
+                             plan);
+    if (state.hasBias && tile.firstK == 0) {
+        task.biasType = types.bias.element;
+        PlanRow(state, kBiasRow, task.biasType, block, plan);
     }
-    if (atomic == 0 && !c.isLocal && !state.remote) {
-        atomic = static_cast<uint8_t>(gCore.registers.atomic);  // SetAtomicAdd also holds for the cube's own stores.
-    }
+    ChooseKernel(state.fixed, task);
+}
+
+void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& block, const Destination& c,
+               PlannedTask& plan) {
+    CubeTask& task = plan.task;
+    task.atomic = AtomicOpOf(c, state.remote);
     if (NeedsScale(types) && !state.hasScale) {
         Fault(rule::kInvalidMatmul,
               "stores a {} product as {} with no scale\ncall SetQuantScalar or SetQuantVector first",
               ToString(types.a.element), ToString(types.c.element));
     }
+    CheckPosition(types.c, c.tensor, "matrix C");
     task.stores = true;
-    task.m = tile.rows;
-    task.n = tile.columns;
+    task.m = block.rows;
+    task.n = block.columns;
     task.input = types.a.element;
     task.output = types.c.element;
-    task.atomic = static_cast<AtomicOp>(atomic);
+    task.relu = types.constants.cfg.enableRelu;
     task.scaled = state.hasScale;
     task.scale = state.scale;
     if (state.scalePerColumn) {
-        plan.inputs[kScaleRow] = RowOf(state.scales, sizeof(uint64_t), tile, "the quantisation scales");
+        PlanRow(state, kScaleRow, ElementType::Uint64, block, plan);
     }
 
-    Layout layout{SizeOf(task.output), 0, state.orgM, state.orgN};
-    if (packed) {
-        layout.rows = tile.rows;
-        layout.columns = tile.columns;
-    } else if (c.isLocal) {
-        layout.rows = state.m;
-        layout.columns = state.n;
+    Layout layout = LayoutOfResult(types, state, block, c);
+    TileExtent stored = c.packed ? TileExtent{0, 0, block.rows, block.columns} : block;
+    if (c.padding != nullptr) {
+        PadRows(*c.padding, stored, layout);
+        task.zeroColumns = stored.columns - block.columns;
     }
-    if (state.orgKc > 0 && !packed) {
-        layout.columns = state.orgKc;
-    }
-    if (types.c.format == CubeFormat::NZ) {
-        layout.stripWidth = layout.elementBytes == 1 ? 32 : 16;
-    } else if (types.c.format == CubeFormat::ND_ALIGN) {
-        layout.columns = RoundUp(layout.columns, static_cast<int64_t>(kBlockBytes / layout.elementBytes));
-    }
-    const Placed result = ViewOf(c, layout, packed ? TileExtent{0, 0, tile.rows, tile.columns} : tile,
-                                 atomic != 0 ? Access::AtomicUpdate : Access::Write, "matrix C");
+    const Placed result = Place(c.tensor, layout, stored,
+                                task.atomic != AtomicOp::None ? Access::AtomicUpdate : Access::Write, "matrix C");
     plan.result = result.footprint;
     task.c = result.view;
 }

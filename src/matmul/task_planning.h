@@ -5,24 +5,36 @@
 
 #include "core/footprint.h"
 #include "matmul/cube_task.h"
+#include "matmul/tile_order.h"
 
 namespace cubegroup::detail {
+
+/// For reports.
+inline constexpr std::array<const char*, kMatmulInputs> kInputRoles{"matrix A", "matrix B", "the bias",
+                                                                    "the quantisation scales"};
 
 /// A task whose operands have no addresses yet. It gets them when it is issued.
 struct PlannedTask {
     CubeTask task;
     std::array<Footprint, kMatmulInputs> inputs{};
+    std::array<int, kMatmulInputs> copies{};  ///< For an AIV's inputs in UB: see GivenInput.
     Footprint result{};
 };
 
 /// Fills in the multiplication of `tile`.
-void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, PlannedTask& plan);
+void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile& tile, PlannedTask& plan);
 
-/// Likewise for storing `tile` in `c`: at its place in the piece, or `packed` at the start.
-void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& tile, const TensorRef& c,
-               uint8_t atomic, bool packed, PlannedTask& plan);
+/// Likewise for storing a block of the piece.
+void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& block, const Destination& c,
+               PlannedTask& plan);
 
 /// Whether C is scaled on its way out, given the types.
 bool NeedsScale(const MatmulTypes& types);
+
+/// The tensor that begins `elements` further on.
+TensorRef Advanced(TensorRef tensor, int64_t elements, ElementType type);
+
+/// Whether the tensor's buffer or allocation has `bytes` from the tensor on.
+bool HasRoom(const TensorRef& tensor, uint64_t bytes);
 
 }  // namespace cubegroup::detail

@@ -34,6 +34,7 @@ std::string WaitName(WaitKind kind, int32_t index, int32_t detail) {
         case WaitKind::BarrierArrivers: return "wait for a GroupBarrier's arrivers";
         case WaitKind::BarrierWaiters: return "wait for a GroupBarrier's waiters";
         case WaitKind::CubeResult: return fmt::format("wait for a matmul on AIC {}", index);
+        case WaitKind::SharedProduct: return fmt::format("wait for AIV {} in a shared matmul", index);
         case WaitKind::CubeRequest: return "wait for a matmul request";
         case WaitKind::CrossCoreFlag: return fmt::format("wait for flag {}", index);
         case WaitKind::SyncAll: return "wait in SyncAll";

@@ -3,7 +3,7 @@
 
 #include "cubegroup/matmul/registration.h"
 #include "cubegroup/tiling/tiler.h"
-#include "matmul/reference.h"
+#include "matmul/small_products.h"
 #include "support/catch.h"
 
 namespace cubegroup::test {
@@ -15,12 +15,12 @@ constexpr int kN = 48;
 constexpr int kK = 64;
 constexpr int kBase = 32;
 
-template <class T>
-using InUb = AscendC::MatmulType<AscendC::TPosition::VECIN, CubeFormat::ND, T>;
-
 TCubeTiling SmallTiling(ElementType input = ElementType::Half, bool alongN = false) {
-    return PlanTiling(
-        {.shape = {kM, kN, kK}, .target = {.input = input}, .base = {kBase, kBase, 0}, .iterateAlongN = alongN});
+    return PlanTiling({.shape = {kM, kN, kK},
+                       .target = {.input = input, .bias = ElementType::Float},
+                       .base = {kBase, kBase, 0},
+                       .iterateAlongN = alongN,
+                       .ungrouped = true});
 }
 
 /// Counts the elements of C that are not within `tolerance` of `finish(exact sum, column)`.
@@ -54,6 +54,7 @@ void MultiplyOneWay(Way way, TCubeTiling tiling, half* a, half* b, float* c, flo
     const AscendC::LocalTensor<half> localA(AscendC::TPosition::VECOUT, 0, kM * kK);
     const AscendC::LocalTensor<float> localC(AscendC::TPosition::VECIN, 16384, kM * kN);
     AscendC::DataCopy(localA, TensorAt<half>(a), kM * kK);
+    AscendC::PipeBarrier<PIPE_ALL>();
     toGm.SetTensorA(TensorAt<half>(a)[self * kK / 2]);
     toGm.SetTensorB(TensorAt<half>(b)[self * kK / 2 * kN]);
     toUb.SetTensorA(localA);
@@ -62,9 +63,11 @@ void MultiplyOneWay(Way way, TCubeTiling tiling, half* a, half* b, float* c, flo
         const int row = (tiling.iterateOrder == 0 ? tile % 3 : tile / 2) * kBase;
         const int column = (tiling.iterateOrder == 0 ? tile / 3 : tile % 2) * kBase;
         const auto blocks = static_cast<uint16_t>(std::min(kBase, kN - column) / 8);
+        AscendC::PipeBarrier<PIPE_ALL>();
         AscendC::DataCopy(
             TensorAt<float>(c + row * kN + column), localC,
             {static_cast<uint16_t>(std::min(kBase, kM - row)), blocks, 0, static_cast<uint16_t>(kN / 8 - blocks)});
+        AscendC::PipeBarrier<PIPE_ALL>();
     };
     switch (way) {
         case Way::All: toGm.IterateAll(TensorAt<float>(c)); break;
@@ -93,6 +96,7 @@ void MultiplyOneWay(Way way, TCubeTiling tiling, half* a, half* b, float* c, flo
             break;
         case Way::WholeThroughUb:
             toUb.IterateAll(localC);
+            AscendC::PipeBarrier<PIPE_ALL>();
             AscendC::DataCopy(TensorAt<float>(c), localC, kM * kN);
             break;
         case Way::SplitK:
@@ -127,8 +131,10 @@ void MultiplyTypes(TCubeTiling tiling, In* a, In* b, Bias* bias, Out* c, uint64_
     mm.SetTensorA(TensorAt<In>(a));
     mm.SetTensorB(TensorAt<In>(b));
     mm.SetBias(TensorAt<Bias>(bias));
-    if (scales != nullptr) {
-        perColumn ? mm.SetQuantVector(TensorAt<uint64_t>(scales)) : mm.SetQuantScalar(scales[0]);
+    if (scales != nullptr && perColumn) {
+        mm.SetQuantVector(TensorAt<uint64_t>(scales));
+    } else if (scales != nullptr) {
+        mm.SetQuantScalar(scales[0]);
     }
     while (mm.Iterate()) {
         mm.GetTensorC(TensorAt<Out>(c));
@@ -153,14 +159,14 @@ void CheckTypeRow(Device& device, float scale = 0) {
         device.Launch(MultiplyTypes<In, Bias, Out>, SmallTiling(detail::ElementTypeOf<In>()), a.data(), b.data(),
                       bias.data(), c.data(), scale > 0 ? scales.data() : nullptr, perColumn);
         const auto finish = [&](double sum, size_t column) {
-            const double value = (sum + static_cast<double>(bias[column])) *
-                                 (scale > 0 ? scale * static_cast<double>(1 + (perColumn ? column % 3 : 0)) : 1);
+            const auto multiple = static_cast<double>(perColumn ? 1 + column % 3 : 1);
+            const double value = (sum + static_cast<double>(bias[column])) * (scale > 0 ? scale * multiple : 1);
             return std::is_same_v<Out, int8_t> ? std::clamp(std::nearbyint(value) + kOffset, -128.0, 127.0) : value;
         };
         INFO(ToString(detail::ElementTypeOf<In>()) << " to " << ToString(detail::ElementTypeOf<Out>()));
+        constexpr double kStepOf16Bits = std::is_same_v<Out, half> ? 0x1p-10 : 0x1p-7;
         // A float sum may fall on the other side of a tie.
-        CHECK(CountWrong({a, kK}, {b, kN}, {c, kN}, finish,
-                         sizeof(Out) == 2 ? (std::is_same_v<Out, half> ? 0x1p-10 : 0x1p-7) : 1e-5) <=
+        CHECK(CountWrong({a, kK}, {b, kN}, {c, kN}, finish, sizeof(Out) == 2 ? kStepOf16Bits : 1e-5) <=
               (std::is_same_v<Out, int8_t> && !std::is_integral_v<In> ? 2 : 0));
     }
 }

@@ -47,6 +47,9 @@ TEST_CASE("out-of-bounds for a matmul tile", "[matmul]") {
     const Report report = FaultOf([&] {
         device.Launch(
             [](half* left, float* other) {
+                if ASCEND_IS_AIV {
+                    return;
+                }
                 const TCubeTiling tiling = PlanTiling({.shape = {64, 16, 16}});
                 HalfMatmul mm;
                 mm.Init(&tiling);
@@ -59,8 +62,8 @@ TEST_CASE("out-of-bounds for a matmul tile", "[matmul]") {
     CHECK_THAT(report.message, Says("reads rows 64 to 127 of 100 in matrix A"));
 }
 
-void MultiplyOnce(HalfMatmul& mm, GM_ADDR gm, bool setB = true, bool transposeA = false) {
-    mm.SetTensorA(TensorAt<half>(gm), transposeA);  // reported
+void MultiplyOnce(HalfMatmul& mm, GM_ADDR gm, bool setB = true) {
+    mm.SetTensorA(TensorAt<half>(gm));  // reported
     if (setB) {
         mm.SetTensorB(TensorAt<half>(gm));
     }
@@ -84,11 +87,6 @@ void MatmulWithoutB(GM_ADDR gm, bool faulty) {
         MultiplyOnce(mm, gm, !faulty);
     }
 }
-void TransposeWithoutIsTrans(GM_ADDR gm, bool faulty) {
-    if (HalfMatmul mm = SmallMatmul(); ASCEND_IS_AIC) {
-        MultiplyOnce(mm, gm, true, faulty);
-    }
-}
 void MatmulOnAnAiv(GM_ADDR gm, bool faulty) {
     if (HalfMatmul mm = SmallMatmul(); ASCEND_IS_AIC || faulty) {
         MultiplyOnce(mm, gm);
@@ -98,7 +96,6 @@ void MatmulOnAnAiv(GM_ADDR gm, bool faulty) {
 TEST_CASE("invalid-matmul", "[matmul]") {
     CheckTwins(MatmulWithoutInit, {"invalid-matmul", {"has no tiling"}});
     CheckTwins(MatmulWithoutB, {"invalid-matmul", {"before it has set matrix B"}});
-    CheckTwins(TransposeWithoutIsTrans, {"invalid-matmul", {"ISTRANS"}});
     CheckTwins(MatmulOnAnAiv, {"invalid-matmul", {"an AIV has no cube"}});
 }
 

@@ -1,6 +1,7 @@
 // The matmul object: C = A * B + bias. docs/matmul.md describes its use.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -63,13 +64,12 @@ constexpr bool CheckMatmulTypes() {
             kIsOneOf<Out, float, half, bfloat16_t> || (std::is_same_v<Out, int8_t> && sizeof(In) == 2),
             "a floating-point matmul gives float, half or bfloat16_t, or from 16-bit inputs quantised int8_t");
     }
-    const auto known = [](CubeFormat format, CubeFormat other) {
-        return format == CubeFormat::ND || format == CubeFormat::NZ || format == other;
+    using enum CubeFormat;
+    const auto known = [](CubeFormat format, auto... others) {
+        return format == ND || format == NZ || format == COLUMN_MAJOR || ((format == others) || ...);
     };
-    static_assert(known(A::format, CubeFormat::VECTOR) && known(B::format, CubeFormat::ND) &&
-                      known(C::format, CubeFormat::ND_ALIGN),
+    static_assert(known(A::format, VECTOR, SCALAR) && known(B::format, SCALAR) && known(C::format, ND_ALIGN),
                   "cubegroup multiplies ND and NZ matrices; A may also be VECTOR, and C ND_ALIGN");
-    static_assert(A::layout == LayoutMode::NONE && B::layout == LayoutMode::NONE, "cubegroup has no batched matmul");
     return true;
 }
 
@@ -78,7 +78,9 @@ constexpr bool CheckMatmulTypes() {
 namespace AscendC {
 
 /// Multiplies on the current AIC or, once REGIST_MATMUL_OBJ has registered it on an AIV, on that AIV's AIC.
-template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM>
+template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM,
+          class MM_CB = MatmulCallBackFunc<>,
+          template <const auto&, class...> class MATMUL_POLICY = Impl::Detail::MatmulPolicy>
 class MatmulImpl {
     using CallSite = cubegroup::detail::CallSite;
     using In = typename A_TYPE::T;
@@ -87,14 +89,25 @@ class MatmulImpl {
 
     static_assert(cubegroup::detail::CheckMatmulTypes<A_TYPE, B_TYPE, C_TYPE>());
 
+    using Policy = MATMUL_POLICY<MM_CFG, MatmulImpl, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE>;
+    static_assert(std::is_same_v<Policy, typename Policy::BuiltIn>, "cubegroup has only the built-in matmul policies");
+    static_assert(MM_CB::kIsEmpty, "cubegroup cannot run the copies of a MatmulCallBackFunc");
+
     template <class Type>
     static constexpr cubegroup::detail::OperandType kOperand{cubegroup::detail::ElementTypeOf<typename Type::T>(),
-                                                             Type::format, Type::isTrans};
-    static constexpr cubegroup::detail::MatmulTypes kTypes{kOperand<A_TYPE>, kOperand<B_TYPE>, kOperand<C_TYPE>,
-                                                           cubegroup::detail::ElementTypeOf<Bias>(),
-                                                           cubegroup::detail::ConstantsOf(MM_CFG)};
-    static_assert(kTypes.constants.cfg.scheduleType == ScheduleType::INNER_PRODUCT,
-                  "cubegroup has no OUTER_PRODUCT schedule");
+                                                             Type::pos,
+                                                             Type::format,
+                                                             Type::layout,
+                                                             Type::isTrans,
+                                                             Type::ibShare};
+    static constexpr cubegroup::detail::MatmulTypes kTypes{kOperand<A_TYPE>,
+                                                           kOperand<B_TYPE>,
+                                                           kOperand<C_TYPE>,
+                                                           kOperand<BIAS_TYPE>,
+                                                           cubegroup::detail::ConstantsOf(MM_CFG),
+                                                           Policy::kTiles};
+    static_assert(!kTypes.constants.cfg.intraBlockPartSum && !kTypes.constants.cfg.isCO1Shared,
+                  "cubegroup has no intraBlockPartSum and no isCO1Shared");
 
 public:
     using AType = A_TYPE;
@@ -124,11 +137,12 @@ public:
                      at);
     }
 
-    /// Names the AIV that the object works for, which only the chip's buffers care about.
-    void SetSubBlockIdx(uint8_t subBlockIdx) { subBlock_ = subBlockIdx; }
-    uint8_t GetSubBlockIdx() const { return subBlock_; }
+    /// Which AIV of its block the object works for. REGIST_MATMUL_OBJ sets it.
+    void SetSubBlockIdx(uint8_t subBlockIdx) { engine_.SetSubBlock(subBlockIdx); }
+    uint8_t GetSubBlockIdx() const { return engine_.SubBlock(); }
 
-    /// The whole matrices' extents, which give the row pitches. `orgKc` is C's pitch, or 0 for `orgN`.
+    /// The whole matrices' extents, which give the row pitches. `orgKc` is C's pitch, or 0 for `orgN`. On an AIV it
+    /// must come before the other Set calls.
     void SetOrgShape(int orgM, int orgN, int orgK, CallSite at = {}) {
         engine_.SetOrgShape(orgM, orgN, orgK, orgK, 0, at);
     }
@@ -141,22 +155,26 @@ public:
         engine_.SetShape(singleM, singleN, singleK, at);
     }
     void SetTail(int tailM = -1, int tailN = -1, int tailK = -1, CallSite at = {}) {
-        engine_.SetShape(tailM, tailN, tailK, at);
+        engine_.SetTail(tailM, tailN, tailK, at);
     }
 
     /// The first element of the piece of A. Transposed, it is stored [K, M].
     template <cubegroup::detail::TensorOf<In> Tensor>
     void SetTensorA(const Tensor& a, bool isTransposeA = false, CallSite at = {}) {
-        engine_.SetA(a, isTransposeA, at);
+        engine_.SetMatrix(cubegroup::detail::kMatrixA, a, isTransposeA, at);
     }
 
     /// The first element of the piece of B. Transposed, it is stored [N, K].
     template <cubegroup::detail::TensorOf<In> Tensor>
     void SetTensorB(const Tensor& b, bool isTransposeB = false, CallSite at = {}) {
-        engine_.SetB(b, isTransposeB, at);
+        engine_.SetMatrix(cubegroup::detail::kMatrixB, b, isTransposeB, at);
     }
 
-    /// A row to add to each row of the piece, until DisableBias.
+    /// A matrix in which every element is one value.
+    void SetTensorA(In aScalar, CallSite at = {}) { engine_.SetScalar(cubegroup::detail::kMatrixA, &aScalar, at); }
+    void SetTensorB(In bScalar, CallSite at = {}) { engine_.SetScalar(cubegroup::detail::kMatrixB, &bScalar, at); }
+
+    /// A row to add to each row of the piece. On an AIC it lasts until DisableBias, and on an AIV for one product.
     template <cubegroup::detail::TensorOf<Bias> Tensor>
     void SetBias(const Tensor& bias, CallSite at = {}) {
         engine_.SetBias(bias, at);
@@ -172,7 +190,12 @@ public:
         engine_.SetScale(0, &scales, at);
     }
 
-    /// GM for the tiles of Iterate<false>.
+    /// Rounds float inputs to HF32. A tie goes to even with `transMode` 0, and away from zero with 1.
+    void SetHF32(bool enableHF32 = false, int32_t transMode = 0, CallSite at = {}) {
+        engine_.SetHf32(enableHF32, transMode, at);
+    }
+
+    /// GM for the tiles of Iterate<false>, or for the results of IterateNBatch.
     template <class T>
     void SetWorkspace(const GlobalTensor<T>& addr) {
         engine_.SetWorkspace(addr);
@@ -188,19 +211,17 @@ public:
     void SetLocalWorkspace(const LocalTensor<uint8_t>& /*tmpBuffer*/) {}
 
     /// Computes the whole piece. `enAtomic` is 0 to store, 1 to add, 2 for max and 3 for min. Without `sync`, an AIV
-    /// goes on at once, and WaitIterateAll waits for the result. A `fakeMsg` computes nothing.
+    /// goes on at once; with `waitIterateAll`, WaitIterateAll then waits for the result. A `fakeMsg` computes nothing.
     template <bool sync = true>
     void IterateAll(const GlobalTensor<Out>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false,
-                    bool /*waitIterateAll*/ = false, bool fakeMsg = false, CallSite at = {}) {
-        if (!fakeMsg) {
-            engine_.IterateAll(gm, enAtomic, enSequentialWrite, sync, at);
-        }
+                    bool waitIterateAll = false, bool fakeMsg = false, CallSite at = {}) {
+        engine_.IterateAll({gm, enAtomic, enSequentialWrite}, {sync, waitIterateAll}, fakeMsg, at);
     }
     template <bool sync = true>
     void IterateAll(const LocalTensor<Out>& ubCmatrix, uint8_t enAtomic = 0, CallSite at = {}) {
-        engine_.IterateAll(ubCmatrix, enAtomic, false, sync, at);
+        engine_.IterateAll({ubCmatrix, enAtomic}, {sync, false}, false, at);
     }
-    void WaitIterateAll(CallSite at = {}) { engine_.Drain(at); }
+    void WaitIterateAll(CallSite at = {}) { engine_.WaitForResult("WaitIterateAll", "waitIterateAll", at); }
 
     /// Computes the next baseM x baseN tile; false when none is left. On an AIV without `sync`, one call starts them
     /// all.
@@ -210,22 +231,92 @@ public:
     }
 
     /// Stores the tile: at its place in the piece, or with `enSequentialWrite` packed at the start of `c`.
-    template <bool sync = true, cubegroup::detail::TensorOf<Out> Tensor>
-    void GetTensorC(const Tensor& c, uint8_t enAtomic = 0, bool enSequentialWrite = false, CallSite at = {}) {
-        engine_.GetTile(c, enAtomic, enSequentialWrite, at);
-    }
-
-    /// After Iterate<false>: the next tile, packed in the workspace.
     template <bool sync = true>
-    GlobalTensor<Out> GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false, CallSite at = {}) {
-        GlobalTensor<Out> tile;
-        tile.SetGlobalBuffer(static_cast<Out*>(engine_.GetTileInWorkspace(at)));
-        return tile;
+    void GetTensorC(const GlobalTensor<Out>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                    CallSite at = {}) {
+        engine_.GetTile({gm, enAtomic, enSequentialWrite}, sync, at);
+    }
+    template <bool sync = true>
+    void GetTensorC(const GlobalTensor<Out>& gm, const LocalTensor<Out>& co2Local, uint8_t enAtomic = 0,
+                    bool enSequentialWrite = false, CallSite at = {}) {
+        engine_.GetTileTwice({gm, enAtomic, enSequentialWrite}, co2Local, sync, at);
     }
 
-    /// After Iterate<false>: the next tile, packed in `c`.
-    void AsyncGetTensorC(const LocalTensor<Out>& c, CallSite at = {}) { engine_.GetTile(c, 0, true, at); }
-    void WaitGetTensorC(CallSite at = {}) { engine_.Drain(at); }
+    /// With `doPad`, the packed tile is `height` x `width`. Its rows are padded with zeroes to whole blocks, and have
+    /// `dstGap` blocks between them.
+    template <bool sync = true, bool doPad = false>
+    void GetTensorC(const LocalTensor<Out>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                    uint32_t height = 0, uint32_t width = 0, uint32_t srcGap = 0, uint32_t dstGap = 0,
+                    CallSite at = {}) {
+        const cubegroup::detail::RowPadding padding{height, width, srcGap, dstGap};
+        engine_.GetTile({c, enAtomic, enSequentialWrite || doPad, doPad ? &padding : nullptr}, sync, at);
+    }
+
+    /// After Iterate<false>: the next tile in the workspace, where tiles are always packed.
+    template <bool sync = true>
+    GlobalTensor<Out> GetTensorC(uint8_t enAtomic = 0, bool /*enSequentialWrite*/ = false, CallSite at = {}) {
+        return InGm(engine_.GetTileInWorkspace(enAtomic, at));
+    }
+
+    /// After Iterate<false>: the next tile, packed in `c`. Vector calls on it must follow WaitGetTensorC.
+    void AsyncGetTensorC(const LocalTensor<Out>& c, CallSite at = {}) { engine_.GetTile({c, 0, true}, false, at); }
+    void WaitGetTensorC(CallSite at = {}) { engine_.WaitForTile(at); }
+
+    /// Computes the piece for each of max(batchA, batchB) pairs of matrices, which lie as the MatmulTypes' layouts say.
+    /// The operand with fewer matrices is broadcast. A stride that is not 0 is the elements from one matrix to the
+    /// next.
+    template <bool sync = true, bool waitIterateBatch = false, cubegroup::detail::TensorOf<Out> Tensor, class Count>
+    requires(!std::is_same_v<Count, bool>) void IterateBatch(const Tensor& c, Count batchA, uint32_t batchB,
+                                                             bool enSequentialWrite, uint32_t matrixStrideA = 0,
+                                                             uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                                                             bool enPartialSum = false, uint8_t enAtomic = 0,
+                                                             CallSite at = {}) {
+        engine_.IterateBatch({static_cast<uint32_t>(batchA), batchB, matrixStrideA, matrixStrideB, enPartialSum},
+                             {c, enAtomic, enSequentialWrite}, {sync, waitIterateBatch}, at);
+    }
+
+    /// The form for an AIC, whose counts come from SetBatchNum or else from the tiling.
+    template <cubegroup::detail::TensorOf<Out> Tensor>
+    void IterateBatch(const Tensor& c, std::same_as<bool> auto enPartialSum, uint8_t enAtomic, bool enSequentialWrite,
+                      uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                      CallSite at = {}) {
+        engine_.IterateBatch({engine_.BatchesOfA(), engine_.BatchesOfB(), matrixStrideA, matrixStrideB, enPartialSum},
+                             {c, enAtomic, enSequentialWrite}, {}, at);
+    }
+    void SetBatchNum(int32_t batchA, int32_t batchB, CallSite at = {}) { engine_.SetBatches(batchA, batchB, at); }
+
+    /// `batchLoop` batches, one after another in the workspace.
+    template <bool sync = true, bool waitIterateBatch = false>
+    void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
+                       uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
+                       CallSite at = {}) {
+        engine_.IterateBatches(batchLoop, {batchA, batchB, matrixStrideA, matrixStrideB}, enSequentialWrite,
+                               {sync, waitIterateBatch}, at);
+    }
+    void WaitIterateBatch(CallSite at = {}) { engine_.WaitForResult("WaitIterateBatch", "waitIterateBatch", at); }
+
+    /// After IterateNBatch<false>: the next batch in the workspace, or a copy of it in `c`.
+    template <bool sync = true>
+    GlobalTensor<Out> GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool /*enSequentialWrite*/ = false,
+                                      CallSite at = {}) {
+        return InGm(engine_.GetBatch(std::max(batchA, batchB), {}, at));
+    }
+    template <bool sync = true>
+    void GetBatchTensorC(const LocalTensor<Out>& c, uint32_t batchA, uint32_t batchB,
+                         bool /*enSequentialWrite*/ = false, CallSite at = {}) {
+        engine_.GetBatch(std::max(batchA, batchB), c, at);
+    }
+
+    /// Older names of the same.
+    template <bool sync = true>
+    GlobalTensor<Out> GetBatchC(uint32_t batchA, uint32_t batchB, bool enSequentialWrite = false, CallSite at = {}) {
+        return GetBatchTensorC<sync>(batchA, batchB, enSequentialWrite, at);
+    }
+    template <bool sync = true>
+    void GetBatchC(const LocalTensor<Out>& c, uint32_t batchA, uint32_t batchB, bool enSequentialWrite = false,
+                   CallSite at = {}) {
+        GetBatchTensorC<sync>(c, batchA, batchB, enSequentialWrite, at);
+    }
 
     /// Ends the current product.
     void End(CallSite at = {}) { engine_.End(at); }
@@ -234,12 +325,19 @@ public:
     cubegroup::detail::MatmulEngine& Engine() { return engine_; }
 
 private:
+    static GlobalTensor<Out> InGm(const void* address) {
+        GlobalTensor<Out> tensor;
+        tensor.SetGlobalBuffer(static_cast<Out*>(const_cast<void*>(address)));
+        return tensor;
+    }
+
     cubegroup::detail::MatmulEngine engine_;
-    uint8_t subBlock_ = 0;
 };
 
 /// The name used with REGIST_MATMUL_OBJ.
-template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM>
-using Matmul = MatmulImpl<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG>;
+template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM,
+          class MM_CB = MatmulCallBackFunc<>,
+          template <const auto&, class...> class MATMUL_POLICY = Impl::Detail::MatmulPolicy>
+using Matmul = MatmulImpl<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>;
 
 }  // namespace AscendC

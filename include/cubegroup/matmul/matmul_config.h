@@ -1,12 +1,13 @@
 // A matmul's compile-time configuration.
 //
-// Most of it tunes the chip's data movement and leaves the result alone; such fields are accepted and have no effect
-// here. What counts is the constant shape, the iteration order, whether a bias is allowed, and MDL's rules for tilings.
+// Much of it tunes the chip's data movement and leaves the result alone. docs/matmul.md lists the fields that count.
+// The order of the fields is the vendor's, since kernels initialise them by position and by name.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
+#include "cubegroup/base/arch.h"
 #include "cubegroup/base/chip.h"
 #include "cubegroup/tiling/cube_tiling.h"
 
@@ -16,7 +17,16 @@ enum class BatchMode : int32_t { NONE = 0, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_
 enum class IterateOrder : int32_t { ORDER_M = 0, ORDER_N, UNDEF };
 enum class ScheduleType : int32_t { INNER_PRODUCT = 0, OUTER_PRODUCT };
 enum class MatmulConfigMode : int32_t { CONFIG_NORM, CONFIG_MDL, CONFIG_SPECIALMDL, CONFIG_IBSHARE };
-enum IterateMode : uint8_t { ITERATE_MODE_NORMAL = 1, ITERATE_MODE_ALL = 2, ITERATE_MODE_DEFAULT = 0xff };
+enum BatchOutMode : int32_t { SINGLE_BATCH = 0, MULTI_BATCH, DYNAMIC };
+
+/// A bit for each kind of Iterate call that the kernel makes.
+enum IterateMode : uint8_t {
+    ITERATE_MODE_NORMAL = 1,
+    ITERATE_MODE_ALL = 2,
+    ITERATE_MODE_BATCH = 4,
+    ITERATE_MODE_N_BATCH = 8,
+    ITERATE_MODE_DEFAULT = 0xff
+};
 
 /// The CFG argument of Matmul and MatmulImpl.
 struct MatmulConfig {
@@ -29,14 +39,22 @@ struct MatmulConfig {
     bool intrinsicsCheck = false;
     bool isNBatch = false;
     bool enVecND2NZ = false;
+    bool doSpecialBasicBlock = false;
     uint32_t doMTE2Preload = 0;
     uint32_t singleCoreM = 0;
     uint32_t singleCoreN = 0;
     uint32_t singleCoreK = 0;
-    bool doSpecialMDL = false;
-    bool doIBShareNorm = false;
-    BatchMode batchMode = BatchMode::NONE;
+    uint32_t stepM = 0;
+    uint32_t stepN = 0;
+    uint32_t baseMN = 0;
+    uint32_t singleCoreMN = 0;
     bool enUnitFlag = true;
+    bool isPerTensor = false;
+    bool hasAntiQuantOffset = false;
+    bool doIBShareNorm = false;
+    bool doSpecialMDL = false;
+    bool enableInit = true;
+    BatchMode batchMode = BatchMode::NONE;
     bool enableEnd = true;
     bool enableGetTensorC = true;
     bool enableSetOrgShape = true;
@@ -48,10 +66,22 @@ struct MatmulConfig {
     bool enableReuse = true;
     bool enableUBReuse = true;
     bool enableL1CacheUB = false;
-    bool enableDoubleCache = false;
-    bool enableKdimReorderLoad = false;
+    bool intraBlockPartSum = false;
     IterateOrder iterateOrder = IterateOrder::UNDEF;
     ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
+    bool enableDoubleCache = false;
+    bool isBiasBatch = true;
+    bool enableStaticPadZeros = false;
+    bool isPartialOutput = false;
+    bool enableMixDualMaster = false;
+    bool isA2B2Shared = false;
+    bool isEnableChannelSplit = false;
+    bool enableKdimReorderLoad = false;
+    bool isCO1Shared = false;
+    uint32_t sharedCO1BufferSize = 64 * 1024;
+    BatchOutMode bmmOutMode = SINGLE_BATCH;
+    bool enableL1BankConflictOptimise = false;
+    bool enableRelu = false;
 };
 
 /// A constant shape for GetMMConfig. With singleCore* of 0, only the base block is constant.
@@ -66,7 +96,22 @@ struct MatmulShapeParams {
 
 /// Whether GetMMConfig's matmul may have a bias.
 struct MatmulBiasParams {
-    bool enableBias = true;
+    bool enableSetBias = true;
+    bool enableBias = true;  ///< cubegroup's own name for the same. Either turns the bias off.
+};
+
+/// For a B of int8_t beside an A of half, which neither architecture has.
+struct MatmulQuantParams {
+    bool isPerTensor = false;
+    bool hasAntiQuantOffset = false;
+};
+
+/// How GetMMConfig's matmul computes batches.
+struct MatmulBatchParams {
+    bool isNBatch = false;
+    BatchMode batchMode = BatchMode::NONE;
+    bool isBiasBatch = true;
+    BatchOutMode bmmOutMode = SINGLE_BATCH;
 };
 
 /// Tuning for GetMMConfig.
@@ -80,6 +125,12 @@ struct MatmulFuncParams {
     ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
     bool enableReuse = true;
     bool enableUBReuse = true;
+    bool isPartialOutput = false;
+    bool isA2B2Shared = false;
+    bool isEnableChannelSplit = false;
+    bool enableKdimReorderLoad = false;
+    bool enableL1BankConflictOptimise = false;
+    bool enableRelu = false;
 };
 
 namespace cubegroup::detail {
@@ -94,7 +145,19 @@ constexpr void Configure(MatmulConfig& config, const MatmulShapeParams& shape) {
 }
 
 constexpr void Configure(MatmulConfig& config, const MatmulBiasParams& bias) {
-    config.enableSetBias = bias.enableBias;
+    config.enableSetBias = bias.enableSetBias && bias.enableBias;
+}
+
+constexpr void Configure(MatmulConfig& config, const MatmulQuantParams& quant) {
+    config.isPerTensor = quant.isPerTensor;
+    config.hasAntiQuantOffset = quant.hasAntiQuantOffset;
+}
+
+constexpr void Configure(MatmulConfig& config, const MatmulBatchParams& batch) {
+    config.isNBatch = batch.isNBatch;
+    config.batchMode = batch.batchMode;
+    config.isBiasBatch = batch.isBiasBatch;
+    config.bmmOutMode = batch.bmmOutMode;
 }
 
 constexpr void Configure(MatmulConfig& config, const MatmulFuncParams& tuning) {
@@ -107,6 +170,12 @@ constexpr void Configure(MatmulConfig& config, const MatmulFuncParams& tuning) {
     config.scheduleType = tuning.scheduleType;
     config.enableReuse = tuning.enableReuse;
     config.enableUBReuse = tuning.enableUBReuse;
+    config.isPartialOutput = tuning.isPartialOutput;
+    config.isA2B2Shared = tuning.isA2B2Shared;
+    config.isEnableChannelSplit = tuning.isEnableChannelSplit;
+    config.enableKdimReorderLoad = tuning.enableKdimReorderLoad;
+    config.enableL1BankConflictOptimise = tuning.enableL1BankConflictOptimise;
+    config.enableRelu = tuning.enableRelu;
 }
 
 }  // namespace cubegroup::detail
@@ -125,41 +194,84 @@ constexpr MatmulConfig GetMMConfig(const Params&... params) {
 
 /// The Norm configuration.
 constexpr MatmulConfig GetNormalConfig(bool intrinsicsLimit = false, bool batchLoop = false, bool isVecND2NZ = false,
-                                       BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool /*isMsgReuse*/ = true,
+                                       BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool isMsgReuse = true,
                                        IterateOrder iterateOrder = IterateOrder::UNDEF,
-                                       ScheduleType scheduleType = ScheduleType::INNER_PRODUCT,
-                                       bool enUnitFlag = true) {
-    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
-        MatmulFuncParams{intrinsicsLimit, isVecND2NZ, false, false, 0, iterateOrder, scheduleType});
-    config.isNBatch = batchLoop;
-    config.batchMode = bmmMode;
-    config.enUnitFlag = enUnitFlag;
-    return config;
+                                       ScheduleType scheduleType = ScheduleType::INNER_PRODUCT, bool enUnitFlag = true,
+                                       bool enableMixDualMaster = false, BatchOutMode bmmOutMode = SINGLE_BATCH) {
+    return {.doNorm = true,
+            .intrinsicsCheck = intrinsicsLimit,
+            .isNBatch = batchLoop,
+            .enVecND2NZ = isVecND2NZ,
+            .enUnitFlag = enUnitFlag,
+            .batchMode = bmmMode,
+            .enableReuse = isMsgReuse,
+            .iterateOrder = iterateOrder,
+            .scheduleType = scheduleType,
+            .enableMixDualMaster = enableMixDualMaster,
+            .bmmOutMode = bmmOutMode};
 }
 
 /// The multi-data-load (MDL) configuration.
 constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false, uint32_t doMTE2Preload = 0,
-                                    bool isVecND2NZ = false, bool /*isPerTensor*/ = false,
-                                    bool /*hasAntiQuantOffset*/ = false, bool enUnitFlag = false) {
-    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_MDL>(
-        MatmulFuncParams{intrinsicsLimit, isVecND2NZ, false, false, doMTE2Preload});
-    config.isNBatch = batchLoop;
-    config.enUnitFlag = enUnitFlag;
+                                    bool isVecND2NZ = false, bool isPerTensor = false, bool hasAntiQuantOffset = false,
+                                    bool enUnitFlag = false, bool isMsgReuse = true, bool enableUBReuse = true,
+                                    bool enableL1CacheUB = false, bool enableMixDualMaster = false,
+                                    bool enableKdimReorderLoad = false) {
+    return {.doMultiDataLoad = true,
+            .intrinsicsCheck = intrinsicsLimit,
+            .isNBatch = batchLoop,
+            .enVecND2NZ = isVecND2NZ,
+            .doMTE2Preload = doMTE2Preload,
+            .enUnitFlag = enUnitFlag,
+            .isPerTensor = isPerTensor,
+            .hasAntiQuantOffset = hasAntiQuantOffset,
+            .enableReuse = isMsgReuse,
+            .enableUBReuse = enableUBReuse,
+            .enableL1CacheUB = enableL1CacheUB,
+            .enableMixDualMaster = enableMixDualMaster,
+            .enableKdimReorderLoad = enableKdimReorderLoad};
+}
+
+/// MDL with a stepN of up to 2 when L1 does not hold all of K.
+constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false,
+                                           uint32_t doMTE2Preload = 0, bool isVecND2NZ = false,
+                                           bool isPerTensor = false, bool hasAntiQuantOffset = false) {
+    MatmulConfig config =
+        GetMDLConfig(intrinsicsLimit, batchLoop, doMTE2Preload, isVecND2NZ, isPerTensor, hasAntiQuantOffset);
+    config.doMultiDataLoad = false;
+    config.doSpecialMDL = true;
     return config;
 }
 
+/// The configuration in which a block's AIVs share A or B in L1.
+constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool batchLoop = false,
+                                            bool isVecND2NZ = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1,
+                                            bool isDoubleCache = false, bool enUnitFlag = true) {
+    return {.intrinsicsCheck = intrinsicsLimit,
+            .isNBatch = batchLoop,
+            .enVecND2NZ = isVecND2NZ,
+            .enUnitFlag = enUnitFlag,
+            .doIBShareNorm = true,
+            .batchMode = bmmMode,
+            .enableDoubleCache = isDoubleCache};
+}
+
 /// The configuration for a constant base block.
-constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t basicK, bool intrinsicsLimit = false) {
-    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(MatmulShapeParams{0, 0, 0, basicM, basicN, basicK},
-                                                                     MatmulFuncParams{intrinsicsLimit});
-    config.doNorm = false;
-    config.doBasicBlock = true;
-    return config;
+constexpr MatmulConfig GetBasicConfig(uint32_t basicM, uint32_t basicN, uint32_t basicK, bool intrinsicsLimit = false,
+                                      bool batchLoop = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1) {
+    return {.doBasicBlock = true,
+            .basicM = basicM,
+            .basicN = basicN,
+            .basicK = basicK,
+            .intrinsicsCheck = intrinsicsLimit,
+            .isNBatch = batchLoop,
+            .batchMode = bmmMode};
 }
 
 inline constexpr MatmulConfig CFG_NORM = GetNormalConfig();
 inline constexpr MatmulConfig CFG_MDL = GetMDLConfig();
-inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>();
+inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetIBShareNormConfig();
+inline constexpr MatmulConfig MM_CFG_BB = GetBasicConfig(128, 128, 128);
 
 /// A tiling fixed at compile time, used as CFG. A field of -1 is left to the tiling given at run time.
 struct MatmulApiStaticTiling {
@@ -177,18 +289,26 @@ using ::CFG_IBSHARE_NORM;
 using ::CFG_MDL;
 using ::CFG_NORM;
 using ::GetBasicConfig;
+using ::GetIBShareNormConfig;
 using ::GetMDLConfig;
 using ::GetMMConfig;
 using ::GetNormalConfig;
+using ::GetSpecialMDLConfig;
 using ::MatmulApiStaticTiling;
+using ::MatmulBatchParams;
+using ::MatmulBiasParams;
 using ::MatmulConfig;
 using ::MatmulConfigMode;
+using ::MatmulFuncParams;
+using ::MatmulQuantParams;
 using ::MatmulShapeParams;
+using ::MM_CFG_BB;
 
 /// The constant tiling for a configuration with a shape. It keeps one block of A and of B in L1, twice if they fit.
 template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, int32_t l1Size = 512 * 1024) {
-    constexpr cubegroup::LocalCapacities kStores = cubegroup::CapacitiesOf(cubegroup::Arch::Ascend910B);
+    constexpr cubegroup::LocalCapacities kStores =
+        cubegroup::CapacitiesOf(__NPU_ARCH__ == 3510 ? cubegroup::Arch::Ascend950 : cubegroup::Arch::Ascend910B);
     const auto constant = [](uint32_t value) { return value > 0 ? static_cast<int32_t>(value) : -1; };
     const auto copies = [](uint64_t bytes, uint64_t capacity) { return 2 * bytes <= capacity ? 2 : 1; };
     const uint64_t blockA = uint64_t{mmCFG.basicM} * mmCFG.basicK * sizeof(typename A_TYPE::T);

@@ -1,3 +1,4 @@
+// The template arguments of a matmul that are types: its operands, its copy callbacks and its policy.
 #pragma once
 
 #include <cstdint>
@@ -6,19 +7,33 @@
 #include "cubegroup/core/position.h"
 
 /// How a matrix is stored. ND is row-major. NZ is columns of blocks 32 bytes wide, each column stored whole.
-enum class CubeFormat : int32_t { ND = 0, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
+enum class CubeFormat : int32_t { ND = 0, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, ROW_MAJOR = ND, COLUMN_MAJOR = 8 };
 
 /// How a batch of matrices is stored.
 enum class LayoutMode : int32_t { NONE = 0, BSNGD, SBNGD, BNGS1S2, NORMAL };
+
+namespace cubegroup::detail {
+
+/// Which tiles of a piece are computed. A triangle has the tiles of its diagonal.
+enum class TileChoice : uint8_t { All, UpperTriangle, LowerTriangle };
+
+template <class Policy, TileChoice kChoice>
+struct BuiltInPolicy {
+    using BuiltIn = Policy;
+    static constexpr TileChoice kTiles = kChoice;
+};
+
+}  // namespace cubegroup::detail
 
 namespace AscendC {
 
 using ::CubeFormat;
 using ::LayoutMode;
 
-/// Describes one operand of a matmul. ISTRANS allows it to be given transposed.
+/// Describes one operand of a matmul. ISTRANS allows it to be given transposed. With IBSHARE on both A and B, the AIVs
+/// of a block share one product. SRCPOS only tunes the chip's copies.
 template <TPosition POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
-          LayoutMode LAYOUT = LayoutMode::NONE, bool IBSHARE = false>
+          LayoutMode LAYOUT = LayoutMode::NONE, bool IBSHARE = false, TPosition SRCPOS = TPosition::GM>
 struct MatmulType {
     using T = TYPE;
     // NOLINTBEGIN(readability-identifier-naming): the vendor's names
@@ -27,7 +42,26 @@ struct MatmulType {
     static constexpr bool isTrans = ISTRANS;
     static constexpr LayoutMode layout = LAYOUT;
     static constexpr bool ibShare = IBSHARE;
+    static constexpr TPosition srcPos = SRCPOS;
     // NOLINTEND(readability-identifier-naming)
 };
 
+/// Functions that would replace a matmul's own copies. A matmul compiles only if all three are null.
+template <auto kDataCopyOut = nullptr, auto kCopyA1 = nullptr, auto kCopyB1 = nullptr>
+struct MatmulCallBackFunc {
+    static constexpr bool kIsEmpty = kDataCopyOut == nullptr && kCopyA1 == nullptr && kCopyB1 == nullptr;
+};
+
+namespace Impl::Detail {
+
+#define CUBEGROUP_MATMUL_POLICY(Name, choice)     \
+    template <const auto& MM_CFG, class... Types> \
+    struct Name : cubegroup::detail::BuiltInPolicy<Name<MM_CFG, Types...>, cubegroup::detail::TileChoice::choice> {};
+CUBEGROUP_MATMUL_POLICY(MatmulPolicy, All)
+CUBEGROUP_MATMUL_POLICY(NBuffer33MatmulPolicy, All)
+CUBEGROUP_MATMUL_POLICY(TrianUpperMatmulPolicy, UpperTriangle)
+CUBEGROUP_MATMUL_POLICY(TrianLowerMatmulPolicy, LowerTriangle)
+#undef CUBEGROUP_MATMUL_POLICY
+
+}  // namespace Impl::Detail
 }  // namespace AscendC
