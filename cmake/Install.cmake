@@ -6,7 +6,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cubegroup)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(${commands} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/${bin_to_lib}/cubegroup")
-set_target_properties(cubegroup PROPERTIES INSTALL_RPATH "$ORIGIN/cubegroup")
+# The second is for when it is loaded through a link in the toolkit's lib64.
+set_target_properties(cubegroup PROPERTIES INSTALL_RPATH "$ORIGIN/cubegroup;$ORIGIN/../..")
 
 install(TARGETS cubegroup cubegroup_checked cubegroup_strict ${commands} EXPORT cubegroupTargets)
 install(DIRECTORY include/ TYPE INCLUDE)
@@ -18,6 +19,10 @@ file(RELATIVE_PATH doc_to_include ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_F
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/doc-links)
 file(CREATE_LINK ${doc_to_include} ${PROJECT_BINARY_DIR}/doc-links/include SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/doc-links/include TYPE DOC)
+
+cubegroup_lay_out_toolkit(${PROJECT_BINARY_DIR}/toolkit-to-install ${CMAKE_INSTALL_FULL_LIBDIR}/cubegroup/toolkit
+                          ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/toolkit-to-install/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/cubegroup/toolkit USE_SOURCE_PERMISSIONS)
 
 # {fmt} goes along, in a folder of our own, so that an unpacked archive needs no package beyond the compiler.
 get_target_property(fmt_type fmt::fmt TYPE)

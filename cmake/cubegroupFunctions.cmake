@@ -22,9 +22,13 @@ function(cubegroup_target_ascendc target)
         set(wrapper ${folder}/cubegroup-c++)
         add_dependencies(${target} cubegroup-c++)
     endif()
-    # CMake puts the compiler's path straight after the launcher.
-    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${wrapper};--compiler" LINKER_LANGUAGE CXX
-                                               UNITY_BUILD OFF CXX_SCAN_FOR_MODULES OFF)
+    # The user's own launcher, such as ccache, gets the translated file. CMake puts the compiler's path last.
+    get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+    if(NOT wrapper IN_LIST launcher)
+        list(TRANSFORM launcher PREPEND --launcher=)
+        set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${wrapper} ${launcher} --compiler)
+    endif()
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX UNITY_BUILD OFF CXX_SCAN_FOR_MODULES OFF)
     if(arg_ARCH)
         string(REPLACE dav- "" arch ${arg_ARCH})
         target_compile_definitions(${target} PRIVATE __NPU_ARCH__=${arch})

@@ -65,6 +65,9 @@ cubegroup_own_target(cubegroup-test-dialect)
 cubegroup_add_executable(cubegroup-test-ub-arrays programs/ub_arrays.asc)
 cubegroup_own_target(cubegroup-test-ub-arrays)
 
+cubegroup_add_executable(cubegroup-test-two-kinds programs/two_kinds.asc programs/two_kinds_other.asc)
+cubegroup_own_target(cubegroup-test-two-kinds)
+
 cubegroup_add_executable(cubegroup-test-operator programs/operator_mistakes.asc)
 cubegroup_own_target(cubegroup-test-operator)
 
@@ -124,6 +127,7 @@ endforeach()
 
 if(CUBEGROUP_INSTALL AND NOT CUBEGROUP_SANITIZE)
     add_test(NAME wrapper COMMAND cubegroup-tests [wrapper])
+    add_test(NAME toolkit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolkit/check_toolkit.sh ${PROJECT_BINARY_DIR})
     foreach(way archive fetch)
         add_test(NAME package.${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_package.sh ${way}
                                              ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <fstream>
@@ -35,6 +36,11 @@ fs::path FolderWith(const char* file, const char* installed, const char* built) 
         fmt::format("{} is missing: the installation is not whole", (commands / installed / file).string()));
 }
 
+bool IsWrapper(const std::string& program) {
+    const fs::path name = fs::path(program).filename();
+    return name == "cubegroup-c++" || name == "bisheng" || name == "ccec";
+}
+
 void CatchInterruptions() {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         struct sigaction action {};
@@ -61,7 +67,7 @@ Command HostCompiler() {
         const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): there is one thread
         std::istringstream words(value != nullptr ? value : "");
         Command command{std::istream_iterator<std::string>(words), {}};
-        if (!command.empty() && words.str().find("cubegroup-c++") == std::string::npos) {
+        if (!command.empty() && std::none_of(command.begin(), command.end(), IsWrapper)) {
             return command;
         }
     }
@@ -76,6 +82,10 @@ Command IncludeOptions() {
 Command LinkOptions() {
     const fs::path libraries = FolderWith("libcubegroup.so", CUBEGROUP_BIN_TO_LIB, "../lib");
     return {"-L" + libraries.string(), "-Xlinker", "-rpath", "-Xlinker", libraries, "-lcubegroup", "-pthread"};
+}
+
+fs::path ToolkitFolder() {
+    return FolderWith("set_env.sh", CUBEGROUP_BIN_TO_LIB "/cubegroup/toolkit", "../toolkit");
 }
 
 int RunProgram(const Command& command, std::string* output) {

@@ -17,12 +17,15 @@ inline Command operator+(Command command, const Command& more) {
     return command;
 }
 
-/// CUBEGROUP_CXX; or else CXX, unless that is cubegroup-c++ itself; or else c++.
+/// CUBEGROUP_CXX; or else CXX, unless that is this wrapper under one of its names; or else c++.
 Command HostCompiler();
 
 /// What the compiler needs to find the headers, and the linker the library. They are found from this program's place.
 Command IncludeOptions();
 Command LinkOptions();
+
+/// The folder that is laid out like the vendor's toolkit.
+std::filesystem::path ToolkitFolder();
 
 /// Runs a program to its end, and returns its status. With `output`, its stdout and stderr go there. Throws UsageError
 /// if it cannot start, and Interrupted.

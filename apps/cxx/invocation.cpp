@@ -55,7 +55,7 @@ bool LinksVendorLibrary(const std::string& option) {
 
 class InvocationParser {
 public:
-    InvocationParser(bool asToolkit, Command ignored) : asToolkit_(asToolkit) { result_.ignored = std::move(ignored); }
+    InvocationParser(bool asToolkit, Command ignored) { result_.asToolkit = asToolkit; result_.ignored = std::move(ignored); }
 
     void Add(const std::string& option, const std::optional<std::string>& separate) {
         const Command words = separate ? Command{option, *separate} : Command{option};
@@ -69,6 +69,8 @@ public:
             result_.compiler = {valueAfter("--compiler")};
         } else if (option.starts_with("--launcher=")) {
             result_.launcher.push_back(valueAfter("--launcher"));
+        } else if (option.starts_with("--stub-headers=")) {
+            result_.stubHeaders = valueAfter("--stub-headers");
         } else if (option.starts_with("--kernel-type=")) {
             result_.kernelType = valueAfter("--kernel-type");
         } else if (option == "--check" || option == "--advise") {
@@ -102,7 +104,7 @@ public:
         if (result_.checked && given("-fsanitize=")) {
             throw UsageError("--check uses the sanitizers' hooks for itself, so it cannot go with -fsanitize");
         }
-        if (asToolkit_) {
+        if (result_.asToolkit) {
             result_.options = Command{"-fPIC"} + result_.options;
             result_.preprocessorOptions =
                 Command{"-include", "cubegroup/host/toolkit_prelude.h"} + result_.preprocessorOptions;
@@ -113,6 +115,8 @@ public:
         result_.options = defaults + result_.options;
         result_.preprocessorOptions = Command{"-DCUBEGROUP_WRAPPER", "-include", "cubegroup/host/launch.h"} +
                                       result_.preprocessorOptions + IncludeOptions();
+        // They stay system headers if the build names the toolkit's folder with -I.
+        result_.preprocessorOptions = result_.preprocessorOptions + Command{"-isystem", ToolkitFolder() / "include"};
         const bool hasArch =
             std::any_of(result_.preprocessorOptions.begin(), result_.preprocessorOptions.end(),
                         [](const std::string& word) { return word.find("__NPU_ARCH__") != std::string::npos; });
@@ -124,7 +128,7 @@ public:
 
 private:
     void AddCheckMacros() {
-        if (asToolkit_) {
+        if (result_.asToolkit) {
             check_ = std::max(check_, ToolkitCheckLevel(configuredCheck_));
         }
         result_.checked = check_ != CheckLevel::Off;
@@ -160,7 +164,7 @@ private:
         if (ChooseGoal(option) || LinksVendorLibrary(option)) {
             return;
         }
-        if (asToolkit_ && (option.starts_with("--gcc-toolchain=") || option == "-mllvm")) {
+        if (result_.asToolkit && (option.starts_with("--gcc-toolchain=") || option == "-mllvm")) {
             result_.ignored.push_back(fmt::format("{}", fmt::join(words, " ")));
             return;
         }
@@ -185,7 +189,6 @@ private:
     }
 
     Invocation result_;
-    bool asToolkit_;
     bool forcedSource_ = false;
     CheckLevel check_ = CheckLevel::Off;
     std::optional<CheckLevel> configuredCheck_;

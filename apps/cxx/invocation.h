@@ -28,6 +28,7 @@ struct Invocation {
     Command launcher;  ///< Such as ccache. It goes before the compiler for each translated file.
     Goal goal = Goal::Link;
     bool checked = false;
+    bool asToolkit = false;  ///< The build takes this for the vendor's compiler.
     std::optional<std::string> output;
     std::vector<Input> inputs;  ///< With the linker's options.
     Command options;            ///< For every step.
@@ -35,14 +36,14 @@ struct Invocation {
     Command dependencyOptions;  ///< -MD and its kin.
     std::optional<std::string> dependencyFile;
     std::vector<std::string> opHosts;
+    std::optional<std::string> stubHeaders;  ///< A folder for the `aclrtlaunch_` header of each kernel.
     std::string kernelType;  ///< Of the kernels that state none; empty to infer it.
     Command ignored;         ///< The vendor's options that mean nothing here.
 
     bool HasSources() const;
 };
 
-/// Adds the options that Ascend C needs. `asToolkit` is for a build that takes this for the vendor's compiler. Throws
-/// UsageError.
+/// Adds the options that Ascend C needs. Throws UsageError.
 Invocation ParseInvocation(const Command& commandLine, bool asToolkit);
 
 }  // namespace cubegroup::apps

@@ -1,8 +1,11 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "common/exit_status.h"
+#include "cxx/build.h"
 #include "cxx/checked_options.h"
-#include "cxx/operator_kernel.h"
+#include "cxx/response_files.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -11,72 +14,76 @@ constexpr const char* kUsage = R"(Compiles Ascend C for this host, and links it 
 
 usage: cubegroup-c++ [options] FILE... [-o PROGRAM]
 
-  FILE               .asc or .cpp sources, objects and libraries
-    --check            a checked build, with the chip's data cache and constraints; give it to every step
-  --advise           the same, with advice on the chip's speed
+  FILE                .asc or .cpp sources, objects and libraries
+  --check             a checked build, with the chip's data cache and constraints; give it to every step
+  --check=strict      the same, where each warning fails the launch
+  --advise            a checked build, with advice on the chip's speed
   --npu-arch=ARCH     dav-2201 (the default) or dav-3510
-  --compiler PATH    the C++ compiler; else CUBEGROUP_CXX, CXX or c++
-  --op-host FILE     the operator's host file, if it is neither among the sources nor in ../op_host
-  -E                 prints the C++ that the compiler is given
+  --compiler PATH     the C++ compiler; else CUBEGROUP_CXX, CXX or c++
+  --launcher=PROGRAM  runs the compiler through a program such as ccache
+  --op-host FILE      the operator's host file, if it is neither among the sources nor in ../op_host
+  --print-toolkit     prints the folder with set_env.sh, for builds that expect the vendor's toolkit
+  -E                  prints the C++ that the compiler is given
 
-Every other option goes to the compiler. Without options of their kind, it uses -O2 and -g1.
+It takes the options of the vendor's compiler. Every other option goes to the C++ compiler. The defaults are -O2 and -g1.
 )";
 
-/// The .ii files for a source: one, or for an operator's kernel one for each distinct combination of types.
-std::vector<std::string> Translate(const std::string& source, const Invocation& invocation, Translator& translator,
-                                   ScratchFolder& scratch) {
-    const std::optional<OperatorKernel> kernel = FindOperatorOf(source, invocation, scratch);
-    return kernel ? TranslateOperatorKernel(source, *kernel, translator, scratch)
-                  : std::vector{translator.Rewrite(source, translator.Preprocess(source))};
+bool IsCalledByVendorsName() {
+    const std::string_view name = program_invocation_short_name;
+    return name == "bisheng" || name == "ccec";
 }
 
-void Build(const Invocation& invocation) {
-    ScratchFolder scratch;
-    Translator translator(invocation, scratch);
-    const bool makesObjects = invocation.goal == Invocation::Goal::Compile;
-    Command last = makesObjects ? Command{"-c"} : Command{};
-    bool hasWork = invocation.goal == Invocation::Goal::Link || !invocation.HasSources();
-    std::string preprocessed;
-    for (const Invocation::Input& input : invocation.inputs) {
-        const Command files =
-            input.isSource ? Translate(input.text, invocation, translator, scratch) : Command{input.text};
-        if (invocation.goal == Invocation::Goal::Preprocess) {
-            preprocessed += input.isSource ? ReadWholeFile(files.front()) : "";
-        } else if (files.size() > 1 && makesObjects) {
-            const std::string stem = std::filesystem::path(input.text).stem();
-            CompileIntoOneObject(files, invocation.output.value_or(stem + ".o"), translator, scratch);
-        } else if (files.size() > 1 && invocation.goal == Invocation::Goal::Link) {
-            CompileIntoOneObject(files, last.emplace_back(scratch.NewPath("kernels.o")), translator, scratch);
-        } else {
-            last.push_back(files.front());
-            hasWork = hasWork || input.isSource;
-        }
-    }
-    if (invocation.goal == Invocation::Goal::Preprocess) {
-        invocation.output ? WriteWholeFile(*invocation.output, preprocessed) : fmt::print("{}", preprocessed);
-    } else if (hasWork) {
-        const Command libraries = (invocation.checked ? CheckedLinkOptions() : Command{}) + LinkOptions();
-        RunStep(translator.Compiler() + last + (invocation.output ? Command{"-o", *invocation.output} : Command{}) +
-                (invocation.goal == Invocation::Goal::Link ? libraries : Command{}));
-    }
+bool IsFromToolkitTarget(const Command& arguments) {
+    const Command expanded = ExpandResponseFiles(arguments);
+    return std::any_of(expanded.begin(), expanded.end(),
+                       [](const std::string& word) { return word.starts_with(kConfiguredCheckOption); });
 }
 
-int Compile(const std::vector<std::string>& arguments) {
-    if (arguments == Command{"--help"} || arguments == Command{"-h"}) {
+/// The command in `[--launcher=WORD]... --compiler COMPILER ARGUMENT...`.
+Command LaunchedCommand(const Command& arguments) {
+    const auto compiler = std::find(arguments.begin(), arguments.end(), "--compiler");
+    if (arguments.end() - compiler < 2) {
+        throw UsageError("--if-toolkit needs --compiler and a command");
+    }
+    Command command;
+    for (auto word = arguments.begin(); word != compiler; ++word) {
+        command.push_back(word->substr(word->find('=') + 1));
+    }
+    return command + Command(compiler + 1, arguments.end());
+}
+
+int Compile(const Command& commandLine) {
+    if (commandLine == Command{"--help"} || commandLine == Command{"-h"} || commandLine == Command{"-help"}) {
         fmt::print("{}", kUsage);
         return 0;
     }
-    if (arguments.empty()) {
+    if (commandLine == Command{"--print-toolkit"}) {
+        fmt::print("{}\n", ToolkitFolder().string());
+        return 0;
+    }
+    if (commandLine.empty()) {
         throw UsageError("no input files (see cubegroup-c++ --help)");
     }
-    const Invocation invocation = ParseInvocation(arguments, false);
+    // The toolkit's CMake files make this the launcher of every target, and mark those that it should translate.
+    const bool isLauncher = commandLine.front() == "--if-toolkit";
+    const Command arguments(commandLine.begin() + (isLauncher ? 1 : 0), commandLine.end());
+    if (isLauncher && !IsFromToolkitTarget(arguments)) {
+        return RunProgram(LaunchedCommand(arguments));
+    }
+    const Invocation invocation = ParseInvocation(arguments, IsCalledByVendorsName() || IsFromToolkitTarget(arguments));
+    if (!invocation.ignored.empty()) {
+        fmt::print(stderr, "cubegroup-c++: note: ignoring {}\n", fmt::join(invocation.ignored, ", "));
+    }
     if (arguments == Command{"--version"}) {
         fmt::print("cubegroup-c++ {}, using\n", CUBEGROUP_VERSION);
         std::fflush(stdout);
     }
+    if (invocation.inputs.empty()) {
+        // It is a question for the compiler, such as -dumpversion.
+        return RunProgram(invocation.compiler + invocation.options);
+    }
     try {
-        // With no input, it is a question for the compiler, such as -dumpversion.
-        invocation.inputs.empty() ? RunStep(invocation.compiler + invocation.options) : Build(invocation);
+        Build(invocation);
     } catch (const StepFailed& failure) {
         return failure.status;
     }

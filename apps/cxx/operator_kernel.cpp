@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cxx/object_file.h"
 #include "operator/registry.h"
 #include "rewrite/scanner.h"
 
@@ -124,43 +125,34 @@ std::optional<OperatorKernel> FindOperatorOf(const std::string& source, const In
     return std::nullopt;
 }
 
-std::vector<std::string> TranslateOperatorKernel(const std::string& source, const OperatorKernel& kernel,
+std::vector<Unit> TranslateOperatorKernel(const std::string& source, const OperatorKernel& kernel,
                                                  Translator& translator, ScratchFolder& scratch) {
     const std::string header = scratch.NewPath("operator_tiling.h");
     WriteWholeFile(header, InjectedHeader(kernel));
-    std::vector<std::pair<std::string, std::vector<size_t>>> texts;
+    std::vector<Unit> units;
     for (size_t combination = 0; combination < detail::CombinationCount(kernel.definition); ++combination) {
-        std::string text = translator.Preprocess(
+        Preprocessed text = translator.Preprocess(
             source, TypeMacros(kernel.definition, combination) + Command{"-include", header}, kernel.hostFile);
-        const auto same =
-            std::find_if(texts.begin(), texts.end(), [&](const auto& known) { return known.first == text; });
-        (same != texts.end() ? *same : texts.emplace_back(std::move(text), std::vector<size_t>{}))
-            .second.push_back(combination);
+        const auto same = std::find_if(units.begin(), units.end(),
+                                       [&](const Unit& known) { return known.preprocessed.HasSameText(text); });
+        Unit& unit = same != units.end() ? *same : units.emplace_back(Unit{std::move(text)});
+        unit.combinations.push_back(combination);
     }
-    std::vector<std::string> files;
-    for (const auto& [text, combinations] : texts) {
-        files.push_back(translator.Rewrite(source, text, combinations));
-    }
-    return files;
+    return units;
 }
 
-void CompileIntoOneObject(const std::vector<std::string>& files, const std::string& object,
-                          const Translator& translator, ScratchFolder& scratch) {
+void CompileIntoOneObject(const std::vector<Unit>& units, const std::string& object, const Translator& translator,
+                          ScratchFolder& scratch) {
+    const ObjectTools tools(translator, scratch);
     Command parts;
-    for (const std::string& file : files) {
-        const std::string compiled = scratch.NewPath("kernel.o");
-        RunStep(translator.Compiler() + Command{"-c", file, "-o", compiled, "-fno-lto"} +
-                (translator.IsClang() ? Command{} : Command{"-fno-gnu-unique"}));
-        if (parts.empty()) {
-            parts.push_back(compiled);
-            continue;
+    for (const Unit& unit : units) {
+        const std::string& part = parts.emplace_back(scratch.NewPath("kernel.o"));
+        CompileUnit(unit, part, translator, scratch);
+        if (parts.size() > 1) {
+            tools.Edit(part, {"--keep-global-symbol=cubegroup_none"});
         }
-        // Out of their section groups, inline functions are no longer merged with the first file's.
-        parts.push_back(scratch.NewPath("private.o"));
-        RunStep({"ld", "-r", "--force-group-allocation", compiled, "-o", parts.back()});
-        RunStep({"objcopy", "--keep-global-symbol=cubegroup_none", parts.back()});
     }
-    RunStep(Command{"ld", "-r", "-o", object} + parts);
+    tools.Join(parts, object);
 }
 
 }  // namespace cubegroup::apps

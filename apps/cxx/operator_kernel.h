@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cubegroup/operator/op_def.h"
-#include "cxx/translator.h"
+#include "cxx/compilation.h"
 #include "tiling/probed_structs.h"
 
 namespace cubegroup::apps {
@@ -18,12 +18,12 @@ struct OperatorKernel {
 std::optional<OperatorKernel> FindOperatorOf(const std::string& source, const Invocation& invocation,
                                              ScratchFolder& scratch);
 
-/// A .ii file for each combination, or one for all those that give the same text.
-std::vector<std::string> TranslateOperatorKernel(const std::string& source, const OperatorKernel& kernel,
+/// A unit for each combination, or one for all those that give the same text.
+std::vector<Unit> TranslateOperatorKernel(const std::string& source, const OperatorKernel& kernel,
                                                  Translator& translator, ScratchFolder& scratch);
 
-/// The files define the same names in different ways, so only the first keeps its symbols; the others register theirs.
-void CompileIntoOneObject(const std::vector<std::string>& files, const std::string& object,
+/// The units define the same names in different ways, so only the first keeps its symbols; the others register theirs.
+void CompileIntoOneObject(const std::vector<Unit>& units, const std::string& object,
                           const Translator& translator, ScratchFolder& scratch);
 
 }  // namespace cubegroup::apps

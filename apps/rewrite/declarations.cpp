@@ -1,7 +1,8 @@
 #include "rewrite/declarations.h"
 
 #include <algorithm>
-#include <set>
+
+#include "rewrite/scopes.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -17,7 +18,9 @@ size_t SkipTemplateHeads(const Tokens& tokens, TokenRange range) {
     while (tokens[index] == "template" && tokens[index + 1] == "<") {
         ++index;
         for (int depth = 0; index < range.last;) {
-            depth += tokens[index] == "<" ? 1 : (tokens[index] == ">" ? -1 : 0);
+            if (tokens[index].IsOneOf({"<", ">"})) {
+                depth += tokens[index] == "<" ? 1 : -1;
+            }
             index = tokens.After(index);
             if (depth == 0) {
                 break;
@@ -33,19 +36,14 @@ size_t NameEndingAt(const Tokens& tokens, size_t last) {
     return tokens[name].IsName() ? name : Tokens::kNone;
 }
 
-/// Whether the `g_coreType` at `index` guards code for an AIC, and not only its return.
-bool GuardsCubeCode(const Tokens& tokens, size_t index) {
-    size_t next = index + 2;
-    while (tokens[next] == "::" || tokens[next] == "AscendC") {
-        ++next;
+/// Appends the names in `namespace a::b {`. An anonymous or inline namespace hides nothing, and so adds none.
+void AppendNamespaceNames(const Tokens& tokens, size_t brace, std::vector<std::string_view>& names) {
+    const size_t first = StatementStart(tokens, brace);
+    for (size_t index = first + 1; tokens[first] == "namespace" && index < brace; index = tokens.After(index)) {
+        if (tokens[index].IsName() && !TakesParentheses(tokens[index])) {
+            names.push_back(tokens[index].text);
+        }
     }
-    if (tokens[index + 1] != "==" || tokens[next] != "AIC") {
-        return false;
-    }
-    for (++next; tokens[next] == ")" || tokens[next] == "{";) {
-        ++next;
-    }
-    return tokens[next] != "return";
 }
 
 }  // namespace
@@ -63,6 +61,7 @@ size_t FunctionName(const Tokens& tokens, TokenRange head) {
 }
 
 Declarations::Declarations(const Tokens& tokens) : tokens_(tokens) {
+    std::vector<Namespaces> open(1);
     size_t first = 0;
     for (size_t index = 0; index < tokens.Size();) {
         const bool opensScope =
@@ -70,8 +69,13 @@ Declarations::Declarations(const Tokens& tokens) : tokens_(tokens) {
                                      (tokens[first] == "extern" && index == first + 2));
         const bool ends = tokens[index] == ";" || tokens[index] == "{" || tokens[index] == "}";
         const size_t next = opensScope ? index + 1 : tokens.After(index);
-        if (ends && !opensScope && !tokens[first].inSystemHeader) {
-            Add({first, next});
+        if (opensScope) {
+            open.push_back(open.back());
+            AppendNamespaceNames(tokens, index, open.back());
+        } else if (tokens[index] == "}" && open.size() > 1) {
+            open.pop_back();
+        } else if (ends && !tokens[first].IsInLibrary()) {
+            Add({first, next}, open.back());
             bodies_.push_back(index);
         }
         first = ends ? next : first;
@@ -105,46 +109,87 @@ std::string_view Declarations::NameOf(TokenRange range) {
     return std::find(classes_.begin(), classes_.end(), owner) != classes_.end() ? owner : tokens_[function].text;
 }
 
-void Declarations::Add(TokenRange range) {
+void Declarations::Add(TokenRange range, const Namespaces& namespaces) {
     lastName_ = NameOf(range);
-    byName_.emplace(lastName_, range);
+    byName_.emplace(lastName_, Declaration{range, namespaces});
+    for (size_t index = range.first; index < range.last; ++index) {
+        if (tokens_[index] == "using" && tokens_[index + 2] != "=") {
+            for (; index < range.last && tokens_[index] != ";"; ++index) {
+                namedByUsing_.insert(tokens_[index].text);
+            }
+        }
+    }
 }
 
 bool Declarations::IsAtNamespaceScope(size_t brace) const {
     return std::binary_search(bodies_.begin(), bodies_.end(), brace);
 }
 
-const char* Declarations::InferKernelType(TokenRange body) const {
-    static const std::set<std::string_view> kCubeWork{"MatmulSession", "MatmulImpl", "CreateCubeResGroup",
-                                                      "asc_sync_block_arrive"};
-    static const std::set<std::string_view> kModesWithinAivs{"0", "0x0", "1", "0x1"};
-    bool cubeWork = false;
-    bool cubeOnly = false;
-    bool testsCore = false;
-    std::set<std::string_view> seen;
-    for (std::vector<TokenRange> pending{body}; !pending.empty();) {
-        const TokenRange range = pending.back();
+bool Declarations::IsDefinedElsewhere(std::string_view name) const {
+    const auto [first, last] = byName_.equal_range(name);
+    return first != last && std::all_of(first, last, [this](const auto& entry) {
+               const TokenRange range = entry.second.range;
+               return tokens_[range.last - 1] == ";" && FunctionName(tokens_, range) != Tokens::kNone &&
+                      !tokens_[range.first].IsOneOf({"typedef", "using"}) && !tokens_[range.first].inSystemHeader;
+           });
+}
+
+Declarations::Namespaces Declarations::NamespacesAt(size_t index) const {
+    for (const auto& [name, declaration] : byName_) {
+        if (declaration.range.first <= index && index < declaration.range.last) {
+            return declaration.namespaces;
+        }
+    }
+    return {};
+}
+
+std::vector<const Declarations::Declaration*> Declarations::Meanings(size_t name, const Namespaces& from,
+                                                                     Lookup lookup) const {
+    const std::string_view qualifier = tokens_[name - 1] == "::" ? tokens_[name - 2].text : "";
+    const bool mayBeFoundByArguments =
+        lookup == Lookup::AnyNamespace && tokens_[name + 1].IsOneOf({"(", "<"}) && tokens_[name + 2] != ")";
+    const auto isInView = [&](const Namespaces& home) {
+        if (!qualifier.empty()) {
+            return !home.empty() && home.back() == qualifier;
+        }
+        const bool encloses = home.size() <= from.size() && std::equal(home.begin(), home.end(), from.begin());
+        return mayBeFoundByArguments || encloses || namedByUsing_.contains(home.back());
+    };
+    std::vector<const Declaration*> all;
+    std::vector<const Declaration*> inView;
+    for (auto [found, end] = byName_.equal_range(tokens_[name].text); found != end; ++found) {
+        all.push_back(&found->second);
+        if (isInView(found->second.namespaces)) {
+            inView.push_back(&found->second);
+        }
+    }
+    return inView.empty() ? all : inView;
+}
+
+std::vector<TokenRange> Declarations::Reach(const std::vector<TokenRange>& roots, Lookup lookup) const {
+    std::vector<Declaration> pending;
+    for (const TokenRange& root : roots) {
+        pending.push_back({root, NamespacesAt(root.first)});
+    }
+    std::vector<TokenRange> reached;
+    std::set<const Declaration*> seen;
+    while (!pending.empty()) {
+        const Declaration current = std::move(pending.back());
         pending.pop_back();
-        for (size_t index = range.first; index < range.last; ++index) {
-            const Token& token = tokens_[index];
-            if (!token.IsName() || tokens_[index - 1] == "." || tokens_[index - 1] == "->") {
+        reached.push_back(current.range);
+        const size_t ownName = FunctionName(tokens_, current.range);
+        for (size_t index = current.range.first; index < current.range.last; ++index) {
+            if (!tokens_[index].IsName() || index == ownName || tokens_[index - 1].IsOneOf({".", "->"})) {
                 continue;
             }
-            testsCore = testsCore || token == "g_coreType";
-            cubeOnly = cubeOnly || (token == "MatmulSession" && tokens_[index + 3] == "true");
-            cubeWork = cubeWork || kCubeWork.contains(token.text) ||
-                       (token == "g_coreType" && GuardsCubeCode(tokens_, index)) ||
-                       (token == "CrossCoreSetFlag" && !kModesWithinAivs.contains(tokens_[index + 2].text)) ||
-                       (token == "SyncAll" && tokens_[index + 2] == "false");
-            if (seen.insert(token.text).second) {
-                for (auto [found, end] = byName_.equal_range(token.text); found != end; ++found) {
-                    pending.push_back(found->second);
+            for (const Declaration* meaning : Meanings(index, current.namespaces, lookup)) {
+                if (seen.insert(meaning).second) {
+                    pending.push_back(*meaning);
                 }
             }
         }
     }
-    return cubeOnly && !testsCore ? "KERNEL_TYPE_AIC_ONLY"
-                                  : (cubeWork ? "KERNEL_TYPE_MIX_AIC_1_2" : "KERNEL_TYPE_AIV_ONLY");
+    return reached;
 }
 
 }  // namespace cubegroup::apps

@@ -2,104 +2,44 @@
 
 #include <fmt/format.h>
 
-#include <map>
-#include <set>
+#include <optional>
 
-#include "rewrite/declarations.h"
+#include "rewrite/kernel.h"
+#include "rewrite/scopes.h"
+#include "rewrite/type_inference.h"
 
 namespace cubegroup::apps {
 namespace {
 
 constexpr std::string_view kTypeStatement = "KERNEL_TASK_TYPE_DEFAULT";
+constexpr std::string_view kKeyedTypeStatement = "KERNEL_TASK_TYPE";
 
-/// A declaration with `__global__` in it.
-struct Kernel {
-    TokenRange head;
-    TokenRange body;  ///< With its braces; empty if it is only declared.
-    std::string name;
-    bool isPlain = true;     ///< Neither a template nor qualified.
-    std::string type;        ///< An expression, if it states one.
-    std::string keyedTypes;  ///< For KERNEL_TASK_TYPE: the start of a chain of `?:` on the tiling key.
+/// What the type statements in some code say.
+struct StatedTypes {
+    std::string usual;  ///< An expression; empty if none is stated.
+    std::string keyed;  ///< The start of a chain of `?:` on the tiling key.
 };
 
-std::string TypeInHead(const Tokens& tokens, TokenRange head) {
-    bool cube = false;
-    bool vector = false;
-    for (size_t index = head.first; index < head.last; ++index) {
-        if (tokens[index] == "__mix__" && tokens[index + 1] == "(") {
-            return fmt::format("::cubegroup::detail::MixedKernelType<{}>()",
-                               tokens.Text(index + 2, tokens.Partner(index + 1)));
-        }
-        cube = cube || tokens[index] == "__cube__";
-        vector = vector || tokens[index] == "__vector__";
-    }
-    if (cube && vector) {
-        tokens.Fail(head.first, "a kernel is __cube__ or __vector__; for both, write __mix__(1, 2)");
-    }
-    return cube ? "KERNEL_TYPE_AIC_ONLY" : (vector ? "KERNEL_TYPE_AIV_ONLY" : "");
-}
-
-Kernel ReadKernel(const Tokens& tokens, size_t qualifier) {
-    Kernel kernel;
-    size_t first = qualifier;
-    for (; first > 0 && tokens[first - 1] != ";" && tokens[first - 1] != "{" && tokens[first - 1] != "}"; --first) {
-    }
-    size_t end = qualifier;
-    for (; end < tokens.Size() && tokens[end] != ";" && tokens[end] != "{"; end = tokens.After(end)) {
-    }
-    kernel.head = {first, end};
-    const size_t name = FunctionName(tokens, {qualifier, end});
-    if (name == Tokens::kNone) {
-        tokens.Fail(qualifier, "__global__ must be on a function");
-    }
-    kernel.name = tokens[name].text;
-    kernel.type = TypeInHead(tokens, kernel.head);
-    for (size_t index = first; index < end; ++index) {
-        kernel.isPlain =
-            kernel.isPlain && tokens[index] != "template" && tokens[index] != "auto" && tokens[name - 1] != "::";
-    }
-    if (tokens[end] == "{" && tokens.Partner(end) != Tokens::kNone) {
-        kernel.body = {end, tokens.After(end)};
-    }
-    return kernel;
-}
-
-/// Takes the type statements out of the body, and notes the first one's type.
-void TakeTypeStatements(const Tokens& tokens, Kernel& kernel, Edits& edits, std::set<size_t>& taken) {
-    for (size_t index = kernel.body.first; index < kernel.body.last; ++index) {
-        if (tokens[index] == "KERNEL_TASK_TYPE" && tokens[index + 1] == "(") {
+/// Adds the statements in the range. Returns the first that contradicts an earlier one, or kNone.
+size_t ReadTypeStatements(const Tokens& tokens, TokenRange range, StatedTypes& types) {
+    for (size_t index = range.first; index < range.last; ++index) {
+        if (tokens[index] == kKeyedTypeStatement && tokens[index + 1] == "(") {
             size_t comma = index + 2;
-            for (; comma < tokens.After(index + 1) && tokens[comma] != ","; comma = tokens.After(comma)) {
+            while (comma < tokens.After(index + 1) && tokens[comma] != ",") {
+                comma = tokens.After(comma);
             }
-            kernel.keyedTypes +=
+            types.keyed +=
                 fmt::format("::cubegroup::detail::CurrentTilingKey() == ({}) ? ({}) : ", tokens.Text(index + 2, comma),
                             tokens.Text(comma + 1, tokens.Partner(index + 1)));
-            edits.Blank(index, tokens.After(index + 1));
         } else if (tokens[index] == kTypeStatement && tokens[index + 1] == "(") {
             const std::string type = tokens.Text(index + 2, tokens.Partner(index + 1));
-            if (!kernel.type.empty() && kernel.type != type && taken.lower_bound(kernel.body.first) != taken.end()) {
-                tokens.Fail(index, "a kernel has one type, and this one states two");
+            if (!types.usual.empty() && types.usual != type) {
+                return index;
             }
-            kernel.type = type;
-            taken.insert(index);
-            edits.Blank(index, tokens.After(index + 1));
+            types.usual = type;
         }
     }
-}
-
-/// The statement that names the `__kfc_workspace__` parameter as the system workspace, if there is one.
-std::string WorkspaceStatement(const Tokens& tokens, TokenRange head) {
-    for (size_t index = head.first; index < head.last; ++index) {
-        if (tokens[index] == "__kfc_workspace__") {
-            for (; index < head.last && tokens[index] != "," && tokens[index] != ")" && tokens[index] != "="; ++index) {
-            }
-            const Token& name = tokens[index - 1];
-            return name.IsName() && name != "__kfc_workspace__"
-                       ? fmt::format(" ::AscendC::SetSysWorkspace(reinterpret_cast<uint8_t*>({}));", name.text)
-                       : "";
-        }
-    }
-    return "";
+    return Tokens::kNone;
 }
 
 std::string Registration(const Kernel& kernel, bool hasStub, const std::vector<size_t>& combinations) {
@@ -115,58 +55,153 @@ std::string Registration(const Kernel& kernel, bool hasStub, const std::vector<s
         fmt::join(combinations, ", "));
 }
 
-void RemoveQualifiers(const Tokens& tokens, Edits& edits, const std::set<size_t>& typeStatements) {
+void RemoveQualifiers(const Tokens& tokens, Edits& edits) {
     for (size_t index = 0; index < tokens.Size(); ++index) {
         const Token& token = tokens[index];
-        if (token == "__global__" || token == "__cube__" || token == "__vector__" || token == "__kfc_workspace__") {
+        if (token.IsOneOf({"__global__", "__cube__", "__vector__", "__kfc_workspace__"})) {
             edits.Blank(index, index + 1);
-        } else if (token == "__mix__") {
+        } else if (token.IsOneOf({"__mix__", kTypeStatement, kKeyedTypeStatement})) {
+            if (token != "__mix__" && ScopeOpenedBy(tokens, EnclosingBrace(tokens, index)) != Scope::Code) {
+                tokens.Fail(index, fmt::format("{} belongs in the body of a kernel, or of a function that it calls", token.text));
+            }
             edits.Blank(index, tokens[index + 1] == "(" ? tokens.After(index + 1) : index + 1);
-        } else if (token == kTypeStatement && !typeStatements.contains(index)) {
-            tokens.Fail(index, "KERNEL_TASK_TYPE_DEFAULT belongs in the body of a __global__ function");
         }
     }
 }
 
+/// A text with its kernels and declarations.
+struct ParsedSource {
+    explicit ParsedSource(const Tokens& scanned) : tokens(scanned), kernels(FindKernels(scanned)), declarations(scanned) {}
+
+    std::vector<TokenRange> Reach(const Kernel& kernel) const {
+        return declarations.Reach(CodeOf(tokens, kernel), Lookup::Visible);
+    }
+
+    const Tokens& tokens;
+    std::vector<Kernel> kernels;
+    Declarations declarations;
+};
+
+class KernelRewriter {
+public:
+    KernelRewriter(const Tokens& tokens, const RewriteOptions& options, Rewritten& result)
+        : source_(tokens), tokens_(tokens), options_(options), result_(result) {}
+
+    void Rewrite(Edits& edits) {
+        for (const Kernel& kernel : source_.kernels) {
+            if (!kernel.IsDefined()) {
+                continue;
+            }
+            result_.kernels.push_back(kernel.name);
+            result_.hasDeviceCode = true;
+            edits.InsertAfter(kernel.body.first, Entry(kernel) + WorkspaceStatement(kernel));
+            if (options_.pass != Pass::Both) {
+                // Every call must come to the function's first instruction, where an AIC turns to the cube's code.
+                edits.InsertBefore(kernel.qualifier,
+                                   options_.forClang ? "__attribute__((noinline, used)) " : "__attribute__((noipa)) ");
+            }
+            if (source_.declarations.IsAtNamespaceScope(kernel.body.first)) {
+                edits.InsertAfter(kernel.body.last - 1, Registration(kernel, HasNameToItself(kernel), options_.combinations));
+            }
+        }
+    }
+
+private:
+    bool HasNameToItself(const Kernel& kernel) const {
+        return std::none_of(source_.kernels.begin(), source_.kernels.end(), [&](const Kernel& other) {
+            return other.name == kernel.name && (!other.isPlain || (other.IsDefined() && &other != &kernel));
+        });
+    }
+
+    /// From the body, or else the qualifiers of any declaration, or else the functions that the kernel calls.
+    StatedTypes StatedTypesOf(const Kernel& kernel) const {
+        StatedTypes types;
+        if (const size_t second = ReadTypeStatements(tokens_, kernel.body, types); second != Tokens::kNone) {
+            tokens_.Fail(second, "a kernel has one type, and this one states two");
+        }
+        if (types.usual.empty()) {
+            types.usual = kernel.typeInHead;
+        }
+        for (const Kernel& other : source_.kernels) {
+            if (types.usual.empty() && other.name == kernel.name && !other.IsDefined()) {
+                types.usual = other.typeInHead;
+            }
+        }
+        if (!types.usual.empty()) {
+            return types;
+        }
+        types = {};
+        for (const TokenRange& range : source_.Reach(kernel)) {
+            if (const size_t second = ReadTypeStatements(tokens_, range, types); second != Tokens::kNone) {
+                tokens_.Fail(second, fmt::format("the functions that {} calls state two types; state one in its body", kernel.name));
+            }
+        }
+        return types;
+    }
+
+    bool HasCubeTextOfItsOwn(const Kernel& kernel) {
+        if (options_.cubeText.empty()) {
+            return false;
+        }
+        if (!cubeSource_) {
+            cubeSource_.emplace(cubeTokens_.emplace(options_.cubeText));
+        }
+        const ParsedSource& cube = *cubeSource_;
+        return std::any_of(cube.kernels.begin(), cube.kernels.end(), [&](const Kernel& twin) {
+            return twin.name == kernel.name && twin.IsDefined() &&
+                   HasCodeOnlyForCube(cube.tokens, cube.Reach(twin), tokens_, source_.Reach(kernel));
+        });
+    }
+
+    std::string UnstatedType(const Kernel& kernel) {
+        if (!options_.kernelType.empty()) {
+            return options_.kernelType;
+        }
+        if (HasCubeTextOfItsOwn(kernel)) {
+            return "KERNEL_TYPE_MIX_AIC_1_2";
+        }
+        const InferredType inferred = InferKernelType(tokens_, source_.declarations, CodeOf(tokens_, kernel));
+        if (!inferred.doubt.empty()) {
+            result_.warnings += fmt::format(
+                "{}: warning: {} states no kernel type, and {} is only a guess: {}\n"
+                "{}: note: state the type with __vector__, __cube__, __mix__ or KERNEL_TASK_TYPE_DEFAULT\n",
+                tokens_.Place(inferred.doubtAt), kernel.name, inferred.type, inferred.doubt,
+                tokens_.Place(kernel.qualifier));
+        }
+        return inferred.type;
+    }
+
+    std::string Entry(const Kernel& kernel) {
+        const StatedTypes stated = StatedTypesOf(kernel);
+        return fmt::format(" if (!::cubegroup::detail::EnterKernel({}{}, {})) {{ return; }}{}", stated.keyed,
+                           stated.usual.empty() ? UnstatedType(kernel) : stated.usual, !stated.usual.empty(),
+                           options_.pass == Pass::Vector ? " ::cubegroup::detail::RefuseVectorCodeOnAic();" : "");
+    }
+
+    std::string WorkspaceStatement(const Kernel& kernel) const {
+        if (!kernel.workspace.empty()) {
+            return fmt::format(" ::AscendC::SetSysWorkspace(reinterpret_cast<uint8_t*>({}));", kernel.workspace);
+        }
+        const size_t fromEnd = options_.workspaceFromEnd;
+        if (fromEnd == 0 || fromEnd > kernel.parameters.size() || kernel.parameters[kernel.parameters.size() - fromEnd].empty()) {
+            return "";
+        }
+        return fmt::format(" ::cubegroup::detail::SplitWorkspace({});", kernel.parameters[kernel.parameters.size() - fromEnd]);
+    }
+
+    ParsedSource source_;
+    const Tokens& tokens_;
+    const RewriteOptions& options_;
+    Rewritten& result_;
+    std::optional<Tokens> cubeTokens_;
+    std::optional<ParsedSource> cubeSource_;
+};
+
 }  // namespace
 
-void RewriteKernels(const Tokens& tokens, Edits& edits, const std::vector<size_t>& combinations) {
-    std::vector<Kernel> kernels;
-    for (size_t index = 0; index < tokens.Size(); ++index) {
-        if (tokens[index] == "__global__") {
-            kernels.push_back(ReadKernel(tokens, index));
-            index =
-                std::max(kernels.back().head.last, kernels.back().body.last - (kernels.back().body.last > 0 ? 1 : 0));
-        }
-    }
-    std::map<std::string, std::string> declaredTypes;
-    std::map<std::string, int> rivals;  // For the name's stub.
-    for (const Kernel& kernel : kernels) {
-        if (kernel.body.last == 0 && !kernel.type.empty()) {
-            declaredTypes[kernel.name] = kernel.type;
-        }
-        rivals[kernel.name] += !kernel.isPlain ? 2 : (kernel.body.last > 0 ? 1 : 0);
-    }
-
-    const Declarations declarations(tokens);
-    std::set<size_t> typeStatements;
-
-    for (Kernel& kernel : kernels) {
-        if (kernel.body.last == 0) {
-            continue;
-        }
-        TakeTypeStatements(tokens, kernel, edits, typeStatements);
-        const std::string stated = kernel.type.empty() ? declaredTypes[kernel.name] : kernel.type;
-        edits.InsertAfter(
-            kernel.body.first,
-            fmt::format(" if (!::cubegroup::detail::EnterKernel({}{}, {})) {{ return; }}{}", kernel.keyedTypes,
-                        stated.empty() ? declarations.InferKernelType(kernel.body) : stated, !stated.empty(),
-                        WorkspaceStatement(tokens, kernel.head)));
-        if (declarations.IsAtNamespaceScope(kernel.body.first)) {
-            edits.InsertAfter(kernel.body.last - 1, Registration(kernel, rivals[kernel.name] == 1, combinations));
-        }
-    }
-    RemoveQualifiers(tokens, edits, typeStatements);
+void RewriteKernels(const Tokens& tokens, Edits& edits, const RewriteOptions& options, Rewritten& result) {
+    KernelRewriter(tokens, options, result).Rewrite(edits);
+    RemoveQualifiers(tokens, edits);
 }
 
 }  // namespace cubegroup::apps

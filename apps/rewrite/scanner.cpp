@@ -205,8 +205,12 @@ std::string Tokens::Text(size_t first, size_t last) const {
     return text;
 }
 
+std::string Tokens::Place(size_t index) const {
+    return fmt::format("{}:{}", (*this)[index].file, (*this)[index].line);
+}
+
 void Tokens::Fail(size_t index, const std::string& message) const {
-    throw UsageError(fmt::format("{}:{}: error: {}", (*this)[index].file, (*this)[index].line, message));
+    throw UsageError(fmt::format("{}: error: {}", Place(index), message));
 }
 
 }  // namespace cubegroup::apps

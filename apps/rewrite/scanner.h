@@ -19,10 +19,22 @@ struct Token {
     bool inSystemHeader = false;
 
     bool IsName() const { return kind == Kind::Name; }
+    /// In cubegroup's own headers. A user's library may be a system header too.
+    bool IsInOwnHeader() const { return inSystemHeader && file.find("/cubegroup/") != std::string_view::npos; }
+    /// In those, or in the headers of the compiler and the C and C++ libraries.
+    bool IsInLibrary() const {
+        return IsInOwnHeader() || (inSystemHeader && (file.starts_with("/usr/") || file.find("/c++/") != std::string_view::npos));
+    }
     bool IsOneOf(std::initializer_list<std::string_view> texts) const {
         return std::find(texts.begin(), texts.end(), text) != texts.end();
     }
     bool operator==(std::string_view other) const { return text == other; }
+};
+
+/// The tokens from `first` to before `last`.
+struct TokenRange {
+    size_t first = 0;
+    size_t last = 0;
 };
 
 /// The tokens of a source, which must outlive them. Any text can be scanned; comments and directives give none.
@@ -45,6 +57,9 @@ public:
 
     /// The tokens from `first` to before `last`, on one line.
     std::string Text(size_t first, size_t last) const;
+
+    /// "file:line".
+    std::string Place(size_t index) const;
 
     /// Throws UsageError with the token's place.
     [[noreturn]] void Fail(size_t index, const std::string& message) const;

@@ -7,6 +7,9 @@
 #include <iostream>
 
 #include "cubegroup/core/builtins.h"
+#include "cubegroup/core/scalar.h"
+#include "cubegroup/core/sdk_internals.h"
+#include "cubegroup/core/std.h"
 #include "cubegroup/host/safe_memory.h"
 #include "cubegroup/kernel.h"
 
@@ -18,10 +21,17 @@
 #endif
 #endif
 
+// The vendor's build for the chip drops an ASSERT unread, and some have an argument that does not compile.
+#if !defined(ASSERT) && defined(CUBEGROUP_TOOLKIT) && !defined(CUBEGROUP_CHECKED) && !defined(ASCENDC_CPU_DEBUG) && \
+    !defined(ASCENDC_DEBUG)
+#define ASSERT(...)
+#endif
 #ifndef ASSERT
 #define ASSERT(condition) ascendc_assert(condition)
 #endif
 
-// The vendor compiles a kernel once for each kind of core, and cubegroup once for both. A test of these macros would
-// silently drop code, so it is an error: write `if ASCEND_IS_AIC` or `if ASCEND_IS_AIV`.
-#pragma GCC poison __DAV_C220_CUBE__ __DAV_C220_VEC__ __DAV_C310_CUBE__ __DAV_C310_VEC__ __DAV_CUBE__ __DAV_VEC__
+// A plain compiler compiles a kernel once for both kinds of core. A test of these macros would silently drop code, so
+// it is an error: use cubegroup-c++, or write `if ASCEND_IS_AIC` and `if ASCEND_IS_AIV`.
+#ifndef CUBEGROUP_WRAPPER
+#include "cubegroup/core/poisoned_macros.h"
+#endif

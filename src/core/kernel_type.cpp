@@ -40,6 +40,15 @@ bool EnterKernel(KernelMetaType type, bool stated, CallSite at) {
     return false;
 }
 
+void RefuseVectorCodeOnAic(CallSite at) {
+    Enter(at);
+    if (gCore.IsAic()) {
+        Fault(rule::kUnsupported,
+              "runs a kernel that was compiled only for the vector cores\nthe kernel, and a launch that instantiates "
+              "it, must be there under __DAV_C220_CUBE__ too");
+    }
+}
+
 bool AdoptKernelType(KernelMetaType type, CallSite at) {
     Enter(at);
     LaunchShape& shape = gCore.shape;

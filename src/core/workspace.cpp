@@ -4,6 +4,11 @@
 #include "memory/gm_access.h"
 #include "report/core_record.h"
 
+uint8_t* cubegroup::detail::EnterWorkspace(uint8_t* whole, CallSite at) {
+    AscendC::SetSysWorkspace(whole, at);
+    return AscendC::GetUserWorkspace(whole, at);
+}
+
 uint8_t* GetSysWorkSpacePtr() {
     const cubegroup::detail::Core& core = cubegroup::detail::gCore;
     if (const auto [system, user] = core.shape.workspace; user != nullptr) {

@@ -34,6 +34,40 @@ TEST_CASE("files compile apart and link, and a crash has the user's line", "[wra
     CHECK_THAT(outcome.err, Says("my op/kernel.asc:5: error: AIV 0 crashed"));
 }
 
+TEST_CASE("the wrapper takes what g++ takes, and the vendor's options", "[wrapper]") {
+    const TemporaryFolder folder;
+    const std::string source =
+        folder.Write("my file.cpp", "const char* text = \"\xd6\xd0\"; int sync = CUBEGROUP_AUTO_SYNC + LEVEL;\n");
+    const std::string inner =
+        folder.Write("inner.rsp", "--cce-auto-sync=off -DLEVEL=CUBEGROUP_STRICT --check=strict\n");
+    const std::string outer = folder.Write("outer.rsp", "-E -finput-charset=GBK '" + source + "'\n@" + inner);
+    const Outcome outcome = Run({"cubegroup-c++", "@" + outer, "-mllvm", "-cce-aicore-addr-transform", "--sanitizer"});
+    CHECK_THAT(outcome.out, Says("\"\xe4\xb8\xad\"; int sync = 0 + 1;"));
+    CHECK(outcome.err == "cubegroup-c++: note: ignoring -mllvm -cce-aicore-addr-transform, --sanitizer\n");
+
+    const std::string piped = R"(echo '__global__ void 核() {}' | "$0" -x asc - -c -o "$1" -MD -MF /dev/stdout | cat)";
+    CHECK_THAT(Run({"/bin/sh", "-c", piped, ProgramPath("cubegroup-c++"), folder / "k.o"}).out, Says("k.o:"));
+    CHECK_THAT(ReadFile(folder / "k.o"), Says("cubegroup_stub_核"));
+
+    CHECK_THAT(Run({"cubegroup-c++", "@" + folder.Write("loop.rsp", "@" + folder / "loop.rsp")}).err,
+               Says("includes itself"));
+    CHECK_THAT(Run({"cubegroup-c++", "--npu-soc=Ascend310P3", source}).err, Says("does not model 'Ascend310P3'"));
+}
+
+TEST_CASE("a specialisation inside a class goes to clang, or is explained", "[wrapper]") {
+    const TemporaryFolder folder;
+    const std::string source = folder.Write("op.asc", R"(struct Op {
+    template <class T> static int Status() { return 1; }
+    template <> int Status<int>() { return 7; }
+};
+int main() { return Op::Status<int>(); })");
+    CHECK(Run({"CUBEGROUP_CXX=g++", "cubegroup-c++", source, "-o", folder / "op"}).err.empty());
+    CHECK(Run({folder / "op"}).status == 7);
+    CHECK_THAT(
+        Run({"CUBEGROUP_CXX=g++", "CUBEGROUP_CLANG=no-such-clang", "cubegroup-c++", "-fsyntax-only", source}).err,
+        Says("op.asc:3: error: an explicit specialisation inside a class needs clang"));
+}
+
 TEST_CASE("errors name the user's file and line, and leave no scratch files", "[wrapper]") {
     const TemporaryFolder folder;
     const TemporaryFolder scratch;

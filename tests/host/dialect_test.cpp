@@ -28,6 +28,16 @@ TEST_CASE("a function's __ubuf__ arrays are in UB, but for the forms that cannot
           "template ub 1\nrecursive ub 6\ndynamic ub 10\n");
 }
 
+TEST_CASE("each kind of core runs its own compilation, and each file its own classes", "[host]") {
+    const Outcome outcome = Run({"cubegroup-test-two-kinds"});
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out ==
+          "constructed\n"
+          "cube: constant 1, virtual 10, other file 100, shared 5\n"
+          "vector: constant 2, virtual 20, other file 200, shared 5\n"
+          "workers 3 4\n");
+}
+
 TEST_CASE("launches work in templates, lambdas, macros and headers, and not in comments or strings", "[host]") {
     const Outcome outcome = Run({"cubegroup-test-dialect", "forms"});
     CHECK(outcome.status == 0);

@@ -10,13 +10,16 @@
 namespace cubegroup::test {
 namespace {
 
-using apps::RewriteAscendC;
+std::string RewriteAscendC(const std::string& source) {
+    return apps::RewriteAscendC(source).text;
+}
 
 TEST_CASE("what is no launch stays as it is", "[rewrite]") {
     const std::string source =
         GENERATE(as<std::string>{}, "// k<<<1>>>();\n/* k<<<1>>>(); */", "f(\"k<<<1>>>(\\\"<<<\", '\"', '<');",
                  "auto s = R\"a(k<<<1>>>() )\" <<<)a\";", "friend O& operator<<<T>(O&, V<V<V<T>>>(x));",
-                 "int n = 1'000'000 << 2; char c = '\\'';", "#pragma k<<<1>>>()\n", "if constexpr (kFast) {}");
+                 "int n = 1'000'000 << 2; char c = '\\'';", "#pragma k<<<1>>>()\n", "if constexpr (kFast) {}",
+                 "x = counts[aicore] + f()[host, aicore];");
     CHECK(RewriteAscendC(source) == source);
 }
 
@@ -33,7 +36,7 @@ TEST_CASE("a broken launch is an error with the user's file and line", "[rewrite
     CHECK_THROWS_WITH(RewriteAscendC("# 7 \"op.asc\"\n\nk<<<1, 0>>(a);"),
                       Says("op.asc:8: error: this <<< needs a >>>"));
     CHECK_THROWS_WITH(RewriteAscendC("{ <<<1>>>(a); }"), Says("name must come before"));
-    CHECK_THROWS_WITH(RewriteAscendC("void f() { KERNEL_TASK_TYPE_DEFAULT(X); }"), Says("belongs in the body"));
+    CHECK_THROWS_WITH(RewriteAscendC("KERNEL_TASK_TYPE_DEFAULT(X);"), Says("belongs in the body"));
 }
 
 TEST_CASE("a kernel that states no type gets one from the code that it reaches", "[rewrite]") {
@@ -48,6 +51,52 @@ TEST_CASE("a kernel that states no type gets one from the code that it reaches",
     CHECK_THAT(typeOf("n::Vec op; op.Init();"), Says("KERNEL_TYPE_AIV_ONLY"));
     CHECK_THAT(typeOf("Alias op; op.Init();"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
     CHECK_THAT(typeOf("Only();"), Says("KERNEL_TYPE_AIC_ONLY"));
+}
+
+TEST_CASE("a kernel is mixed if an AIC has work in it, and a guess is said to be one", "[rewrite]") {
+    const std::string helpers =
+        "constexpr int kWithin = 0; constexpr int kAcross = 0x2; void Elsewhere();\n"
+        "namespace cube { void Run(int) { if (g_coreType == AIC) { Work(); } } }\n"
+        "namespace plain { void Run(int) {} void Start() { Run(1); } }\n"
+        "struct Typed { void Init() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1); } };\n";
+    const auto [body, type, isGuess] = GENERATE(table<std::string, std::string, bool>({
+        {"if (::g_coreType == ::AscendC::AIV) { return; } Work();", "MIX_AIC_1_2", false},
+        {"if (g_coreType == AIV) { Work(); } else { Work(); }", "MIX_AIC_1_2", false},
+        {"if (AscendC::AIC == g_coreType) Work();", "MIX_AIC_1_2", false},
+        {"if constexpr (!(g_coreType != AIC)) { Work(); }", "MIX_AIC_1_2", false},
+        {"if ((g_coreType == AIC) && more) { Work(); }", "MIX_AIC_1_2", false},
+        {"if (g_coreType == AIC) { return; } Work();", "AIV_ONLY", false},
+        {"if (g_coreType == AIC || idle) return; Work();", "AIV_ONLY", false},
+        {"if (g_coreType == AIV) { Work(); return; }", "AIV_ONLY", false},
+        {"if (g_coreType == AIV && idle) { return; } Work();", "AIV_ONLY", false},
+        {"Work<g_coreType>();", "MIX_AIC_1_2", true},
+        {"bool isVector = g_coreType == AIV;", "AIV_ONLY", true},
+        {"CrossCoreSetFlag<kWithin, P>(1);", "AIV_ONLY", false},
+        {"CrossCoreSetFlag<kAcross, P>(1);", "MIX_AIC_1_2", false},
+        {"CrossCoreSetFlag<kWithin + 2, P>(1);", "MIX_AIC_1_2", true},
+        {"plain::Run(1);", "AIV_ONLY", false},
+        {"cube::Run(1);", "MIX_AIC_1_2", false},
+        {"plain::Start();", "MIX_AIC_1_2", true},
+        {"Elsewhere();", "AIV_ONLY", true},
+        {"Typed().Init();", "MIX_AIC_1_1", false},
+    }));
+    INFO(body);
+    const apps::Rewritten result = apps::RewriteAscendC(helpers + "__global__ void k() {" + body + "}");
+    CHECK_THAT(result.text, Says("EnterKernel(KERNEL_TYPE_" + type));
+    CHECK(result.warnings.empty() != isGuess);
+}
+
+TEST_CASE("a kernel's type follows its template arguments, and the cube's own text", "[rewrite]") {
+    CHECK_THAT(RewriteAscendC("struct Op { MatmulImpl<int> mm; }; template <class T> __global__ void k() { T op; }\n"
+                              "void Host() { k<Op><<<1>>>(); }"),
+               Says("KERNEL_TYPE_MIX_AIC_1_2"));
+    const auto typeWith = [](std::string_view cubeText) {
+        return apps::RewriteAscendC("__global__ void k() {\n\nAdd(); }",
+                                    {.pass = apps::Pass::Vector, .cubeText = cubeText})
+            .text;
+    };
+    CHECK_THAT(typeWith("__global__ void k() {\nWork();\n}"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
+    CHECK_THAT(typeWith("__global__ void k() {\nreturn;\n}"), Says("KERNEL_TYPE_AIV_ONLY"));
 }
 
 TEST_CASE("fuzzed text is rewritten with the same lines, or refused", "[rewrite]") {
@@ -95,6 +144,14 @@ TEST_CASE("fuzzed text is rewritten with the same lines, or refused", "[rewrite]
                                           "=",
                                           "KERNEL_TASK_TYPE_DEFAULT(",
                                           "if constexpr (g_coreType",
+                                          "if (g_coreType == AIV)",
+                                          "else",
+                                          "return",
+                                          "switch",
+                                          "[aicore]",
+                                          "T a[1]",
+                                          "using",
+                                          "CrossCoreSetFlag<",
                                           "\xff",
                                           std::string(1, '\0')};
     std::mt19937 engine(13);

@@ -41,7 +41,7 @@ constexpr ElementType ElementTypeOf() {
         return sizeof(Plain) == sizeof(float) ? ElementType::Float : ElementType::Double;
     } else {
         static_assert(std::is_integral_v<Plain>, "the element type must be half, bfloat16_t, float or an integer");
-        return static_cast<ElementType>(static_cast<int>(ElementType::Int8) + 2 * std::countr_zero(sizeof(Plain)) +
+        return static_cast<ElementType>(static_cast<int>(ElementType::Int8) + 2 * __builtin_ctzl(sizeof(Plain)) +
                                         (std::is_signed_v<Plain> ? 0 : 1));
     }
 }

@@ -1,7 +1,7 @@
 // The chip's 16-bit floating-point types, `half` and `bfloat16_t`.
 //
 // They are classes because the compilers' own types are not there on every host. Arithmetic happens in float, and a
-// conversion to 16 bits rounds once, to nearest even.
+// conversion to 16 bits rounds once, to nearest even. The tiling headers include this one, so it keeps to C++17.
 #pragma once
 
 #include <bit>
@@ -29,13 +29,14 @@ public:
 
     constexpr operator float() const {
         if constexpr (kExponentBits == 8) {
-            return std::bit_cast<float>(uint32_t{bits_} << 16);
+            return __builtin_bit_cast(float, uint32_t{bits_} << 16);
         } else {
             const uint32_t sign = (uint32_t{bits_} & 0x8000) << 16;
             const uint32_t rest = bits_ & 0x7fffU;
-            const uint32_t subnormal = std::bit_cast<uint32_t>(static_cast<float>(static_cast<int>(rest)) * 0x1p-24F);
+            const uint32_t subnormal =
+                __builtin_bit_cast(uint32_t, static_cast<float>(static_cast<int>(rest)) * 0x1p-24F);
             const uint32_t normal = (rest << 13) + (rest >= 0x7c00 ? 0x70000000 : 0x38000000);
-            return std::bit_cast<float>(sign | (rest < 0x400 ? subnormal : normal));
+            return __builtin_bit_cast(float, sign | (rest < 0x400 ? subnormal : normal));
         }
     }
 
@@ -47,7 +48,7 @@ public:
         bits_ = other.bits_;
     }
 
-    static constexpr Float16 FromBits(uint16_t bits) { return std::bit_cast<Float16>(bits); }
+    static constexpr Float16 FromBits(uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
     constexpr uint16_t Bits() const { return bits_; }
 
     constexpr Float16 operator-() const { return FromBits(bits_ ^ 0x8000U); }

@@ -5,14 +5,21 @@
 
 #include "cubegroup/base/build_mode.h"
 
+#ifndef __aicore__
 #define __aicore__
+#endif
 #define __host__
 #define __gm__
 #define __cbuf__
 #define __ca__
 #define __cb__
 #define __cc__
+#define __fbuf__
+#define __biasbuf__
 #define __schedmode__(mode)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
 
 // cubegroup-c++ reads these from the preprocessed source, and removes them itself.
 #ifndef CUBEGROUP_WRAPPER

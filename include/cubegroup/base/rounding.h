@@ -1,7 +1,6 @@
 // Exact rounding to a binary floating-point format, in every mode that the chip has.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 namespace cubegroup::detail {
@@ -40,7 +39,7 @@ struct FloatFormat {
             return sign;
         }
         constexpr int kSubnormalUlp = 2 - (1 << (kExponentBits - 1)) - kFractionBits;
-        const int normalUlp = 63 - std::countl_zero(magnitude) + exponent - kFractionBits;
+        const int normalUlp = 63 - __builtin_clzll(magnitude) + exponent - kFractionBits;
         const int ulp = normalUlp > kSubnormalUlp ? normalUlp : kSubnormalUlp;
         const uint64_t significand = ulp > exponent ? ShiftRightRounded(magnitude, ulp - exponent, negative, mode)
                                                     : magnitude << (exponent - ulp);
@@ -55,7 +54,7 @@ struct FloatFormat {
     }
 
     static constexpr uint32_t FromDouble(double value, Rounding mode = Rounding::NearestEven) {
-        const auto bits = std::bit_cast<uint64_t>(value);
+        const auto bits = __builtin_bit_cast(uint64_t, value);
         const bool negative = (bits >> 63) != 0;
         const int field = static_cast<int>((bits >> 52) & 0x7ff);
         const uint64_t fraction = bits & ((uint64_t{1} << 52) - 1);

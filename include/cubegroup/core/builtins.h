@@ -1,6 +1,9 @@
 // What the vendor's compiler knows without a header. Only kernel_operator.h brings these short global names in.
 #pragma once
 
+#include <bit>
+
+#include "cubegroup/core/debug.h"
 #include "cubegroup/core/identity.h"
 
 #ifndef __forceinline__
@@ -24,6 +27,18 @@ inline int64_t get_subblockid() {
 }
 inline int64_t get_subblockdim() {
     return AscendC::GetSubBlockNum();
+}
+
+using float32_t = float;
+
+/// As templates, these give way to a user's own functions of the same names.
+template <class... None>
+[[noreturn]] void trap(cubegroup::detail::CallSite at = {}) {
+    AscendC::Trap(at);
+}
+template <class... None>
+constexpr int64_t clz(uint64_t value, None... /*none*/) {
+    return std::countl_zero(value);
 }
 
 /// The empty pack makes std::min, or a user's own, the better match.

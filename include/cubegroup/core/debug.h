@@ -83,6 +83,13 @@ void DumpTensor(const Tensor& tensor, uint32_t desc, uint32_t dumpSize, const Sh
                                    dumpSize, shapeInfo.shape[(shapeInfo.shapeDim + 7) % 8], at);
 }
 
+/// Prints `dumpSize` elements from `countOff` on.
+template <class Tensor>
+void DumpAccChkPoint(const Tensor& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
+                     cubegroup::detail::CallSite at = {}) {
+    DumpTensor(tensor[countOff], index, dumpSize, at);
+}
+
 }  // namespace AscendC
 
 using AscendC::PRINTF;
@@ -107,6 +114,9 @@ using AscendC::PRINTF;
             ::cubegroup::detail::FailAssertion(#condition);       \
         }                                                         \
     } while (false)
+
+/// Ends the launch unless the condition holds, saying that `what` is not supported.
+#define ASCENDC_REPORT_NOT_SUPPORT(condition, what) ascendc_assert(condition, "%s is not supported\n", what)
 
 /// Prints a line. The level, such as KERNEL_ERROR, is printed as written.
 #define KERNEL_LOG(level, format, ...) ::AscendC::PRINTF("[" #level "] " format "\n" __VA_OPT__(, ) __VA_ARGS__)

@@ -6,13 +6,16 @@
 #include "cubegroup/base/qualifiers.h"
 
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
-/// AscendC::AIC or AscendC::AIV on a core, and AscendC::MIX on the host. Unlike the chip's, not a constant expression.
+/// AscendC::AIC or AscendC::AIV on a core, and AscendC::MIX on the host. 
+/// Where a source needs it as a constant, cubegroup-c++ compiles that source for each kind of core.
 extern int32_t g_coreType;
 /// The index of the core's block: an AIC and its AIVs share one.
 extern int64_t block_idx;
 /// The number of blocks in the launch.
 extern int64_t block_num;
 
+#define ASC_IS_AIC ASCEND_IS_AIC
+#define ASC_IS_AIV ASCEND_IS_AIV
 #define ASCEND_IS_AIC (::g_coreType == ::AscendC::AIC)
 #define ASCEND_IS_AIV (::g_coreType == ::AscendC::AIV)
 #define ASCEND_IS_NOT_AIC (::g_coreType != ::AscendC::AIC)
@@ -23,7 +26,12 @@ namespace AscendC {
 inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
+using ::g_coreType;
 // NOLINTEND(readability-identifier-naming)
+
+/// What cubegroup-c++ writes for `g_coreType` in a compilation for one kind of core.
+inline constexpr int32_t kCubegroupOnAic = AIC;
+inline constexpr int32_t kCubegroupOnAiv = AIV;
 
 /// The core's index among the cores of its kind.
 int64_t GetBlockIdx();
@@ -49,6 +57,9 @@ inline int64_t GetSubBlockNum() {
 }
 
 }  // namespace AscendC
+
+using AscendC::kCubegroupOnAic;
+using AscendC::kCubegroupOnAiv;
 
 namespace cubegroup {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "cubegroup/base/call_site.h"
 
@@ -47,6 +48,20 @@ bool EnterKernel(KernelMetaType type, bool stated, CallSite at = {});
 /// has no part.
 bool AdoptKernelType(KernelMetaType type, CallSite at = {});
 
+/// In a kernel that was compiled for each kind of core, faults if an AIC has come to the vector cores' code.
+void RefuseVectorCodeOnAic(CallSite at = {});
+
+/// Names the start of a workspace as the system's, and returns the user's part.
+uint8_t* EnterWorkspace(uint8_t* whole, CallSite at);
+
+/// What HAVE_WORKSPACE does to a kernel's parameter. It is for all the kernels of a library, and some may have none.
+template <class Parameter>
+void SplitWorkspace(Parameter& workspace, CallSite at = {}) {
+    if constexpr (std::is_same_v<Parameter, uint8_t*>) {
+        workspace = EnterWorkspace(workspace, at);
+    }
+}
+
 }  // namespace cubegroup::detail
 
 // cubegroup-c++ reads the statement from the preprocessed source.
@@ -55,6 +70,11 @@ bool AdoptKernelType(KernelMetaType type, CallSite at = {});
 #define KERNEL_TASK_TYPE_DEFAULT(type)                 \
     if (!::cubegroup::detail::AdoptKernelType(type)) { \
         return;                                        \
+    }
+/// States its type under one tiling key. With a plain compiler, that may need no core that an earlier statement left out.
+#define KERNEL_TASK_TYPE(key, type)                            \
+    if (::cubegroup::detail::CurrentTilingKey() == (key)) {    \
+        KERNEL_TASK_TYPE_DEFAULT(type)                         \
     }
 #endif
 

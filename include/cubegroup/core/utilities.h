@@ -27,16 +27,19 @@ inline constexpr int32_t B32_DATA_NUM_PER_BLOCK = 8;
 inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
 inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
 
-/// The sizes of the local stores, for `__NPU_ARCH__`.
+/// The sizes of the local stores that a kernel may use, for `__NPU_ARCH__`. They follow the vendor's documentation. Its
+/// headers for arch 2201 give 196,608 for UB and 524,160 for L1.
 constexpr uint32_t TOTAL_UB_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).ub;
 constexpr uint32_t TOTAL_L1_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).l1;
+constexpr uint32_t TOTAL_L0A_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).l0a;
+constexpr uint32_t TOTAL_L0B_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).l0b;
 constexpr uint32_t TOTAL_L0C_SIZE = cubegroup::CapacitiesOf(CUBEGROUP_ARCH).l0c;
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = CUBEGROUP_ARCH == cubegroup::Arch::Ascend910B ? 184 * 1024 : TOTAL_UB_SIZE;
 
-/// `a / b`, rounded up. The three are names for one function. The empty pack makes a user's own template of the
-/// same name the better match.
+/// `a / b`, rounded up; 0 if `b` is 0. The three are names for one function. The empty pack makes a user's own template
+/// of the same name the better match.
 template <class T, class U, class... None>
-constexpr auto DivCeil(T a, U b, None... /*none*/) {
+constexpr auto CeilDivision(T a, U b, None... /*none*/) {
     using Common = decltype(a + b);
     return static_cast<Common>(b) == 0 ? Common{}
                                        : (static_cast<Common>(a) + static_cast<Common>(b) - 1) / static_cast<Common>(b);
@@ -44,17 +47,27 @@ constexpr auto DivCeil(T a, U b, None... /*none*/) {
 template <class T, class U, class... None>
 requires std::is_integral_v<decltype(T{} + U{})>
 constexpr auto Ceil(T a, U b, None... /*none*/) {
-    return DivCeil(a, b);
+    return CeilDivision(a, b);
 }
 template <class T, class U, class... None>
-constexpr auto CeilDivision(T a, U b, None... /*none*/) {
-    return DivCeil(a, b);
+constexpr auto CeilDiv(T a, U b, None... /*none*/) {
+    return CeilDivision(a, b);
 }
 
 /// `a`, rounded up to a multiple of `b`.
 template <class T, class U, class... None>
+constexpr auto CeilAlign(T a, U b, None... /*none*/) {
+    return CeilDivision(a, b) * static_cast<decltype(a + b)>(b);
+}
+
+/// As CeilDiv and CeilAlign, but computed in uint32_t, as on the chip: a larger value wraps.
+template <class T, class U, class... None>
+constexpr auto DivCeil(T a, U b, None... /*none*/) {
+    return static_cast<decltype(a + b)>(CeilDivision(static_cast<uint32_t>(a), static_cast<uint32_t>(b)));
+}
+template <class T, class U, class... None>
 constexpr auto AlignUp(T a, U b, None... /*none*/) {
-    return DivCeil(a, b) * static_cast<decltype(a + b)>(b);
+    return static_cast<decltype(a + b)>(CeilAlign(static_cast<uint32_t>(a), static_cast<uint32_t>(b)));
 }
 
 /// The bytes of a block.

@@ -1,29 +1,30 @@
-// What a generated `aclrtlaunch_<kernel>.h` holds.
+// What a generated `aclrtlaunch_<kernel>.h` holds. It keeps to C++17.
 #pragma once
 
 #include "cubegroup/host/acl.h"
-#include "cubegroup/host/launch.h"
+#include "cubegroup/host/launch_config.h"
 
 namespace cubegroup::detail {
 
+/// 0 for what is not a complete class.
+template <class T, class = void>
+inline constexpr size_t kBytesOfClass = 0;
+template <class T>
+inline constexpr size_t kBytesOfClass<T, std::enable_if_t<std::is_class_v<T>, decltype(void(sizeof(T)))>> = sizeof(T);
+
 template <class T>
 StubArgument ToStubArgument(const T& value) {
-    using enum StubArgument::Kind;
+    using Kind = StubArgument::Kind;
     if constexpr (std::is_null_pointer_v<T>) {
-        return {Pointer};
+        return {Kind::Pointer};
     } else if constexpr (std::is_pointer_v<std::decay_t<T>>) {
-        using Pointee = std::remove_pointer_t<std::decay_t<T>>;
-        if constexpr (std::is_class_v<Pointee> && requires { sizeof(Pointee); }) {
-            return {Pointer, value, sizeof(Pointee)};
-        } else {
-            return {Pointer, value};
-        }
+        return {Kind::Pointer, value, kBytesOfClass<std::remove_pointer_t<std::decay_t<T>>>};
     } else if constexpr (std::is_enum_v<T>) {
-        return {Number, nullptr, 0, static_cast<long double>(static_cast<std::underlying_type_t<T>>(value))};
+        return {Kind::Number, nullptr, 0, static_cast<long double>(static_cast<std::underlying_type_t<T>>(value))};
     } else if constexpr (std::is_convertible_v<T, long double>) {
-        return {Number, nullptr, 0, static_cast<long double>(value)};
+        return {Kind::Number, nullptr, 0, static_cast<long double>(value)};
     } else {
-        return {Object, &value, sizeof(T)};
+        return {Kind::Object, &value, sizeof(T)};
     }
 }
 

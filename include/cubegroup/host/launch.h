@@ -10,6 +10,7 @@
 #include "cubegroup/core/kernel_type.h"
 #include "cubegroup/core/ub_array.h"
 #include "cubegroup/device/kernel_call.h"
+#include "cubegroup/host/launch_config.h"
 
 // The wrapper reads these from the preprocessed source, and removes them.
 #ifdef CUBEGROUP_WRAPPER
@@ -22,27 +23,6 @@
 #endif
 
 namespace cubegroup::detail {
-
-/// What stands between `<<<` and `>>>`. The second value is the bytes of dynamic UB. Older programs give a pointer.
-struct LaunchConfig {
-    template <class Blocks, class Bytes = int>
-    LaunchConfig(Blocks blockCount, [[maybe_unused]] Bytes dynamicUb = 0, void* onStream = nullptr, CallSite where = {})
-        : blocks(static_cast<int64_t>(blockCount)), stream(onStream), at(where) {
-        if constexpr (std::is_integral_v<Bytes>) {
-            dynamicUbBytes = static_cast<uint32_t>(dynamicUb);
-        }
-    }
-
-    int64_t blocks;
-    void* stream;
-    CallSite at;
-    uint64_t tilingKey = 0;
-    /// For an operator's kernel: the two parts of its workspace, and the type that its tiling template selects.
-    OperatorWorkspace workspace{};
-    const KernelMetaType* type = nullptr;
-    bool throws = false;  ///< An error is thrown, and leaves the stream and the exit status alone.
-    uint32_t dynamicUbBytes = 0;
-};
 
 /// Runs the kernel on the default Device, and returns an aclError for a launch that is refused. A fault of the kernel
 /// is left for the stream's next synchronisation.
@@ -106,23 +86,6 @@ auto Chevrons(Resolve resolve, Call call, const LaunchConfig& config) {
         return DeducingLaunch<Call>{config, call};
     }
 }
-
-/// An argument of `aclrtlaunch_<kernel>`, whose header is made without sight of the kernel.
-struct StubArgument {
-    enum class Kind : uint8_t { Pointer, Number, Object };
-
-    Kind kind = Kind::Object;
-    const void* address = nullptr;  ///< A pointer's value, or an object's address.
-    size_t bytes = 0;               ///< Of the object, or of what the pointer points to if that is known.
-    long double number = 0;
-};
-
-struct StubCall {
-    const char* kernel;
-    LaunchConfig config;
-    const StubArgument* arguments;
-    size_t argumentCount;
-};
 
 using KernelStub = int (*)(const StubCall& call);
 

@@ -1,0 +1,181 @@
+#include "cxx/compilation.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "cxx/cube_twin.h"
+#include "rewrite/rewrite.h"
+
+namespace cubegroup::apps {
+namespace {
+
+Rewritten RewriteFor(Pass pass, const Unit& unit, const Translator& translator) {
+    const Preprocessed& texts = unit.preprocessed;
+    const Invocation& invocation = translator.Options();
+    const auto defines = [&](const std::string& macro) {
+        const Command& options = invocation.preprocessorOptions;
+        return invocation.asToolkit && std::any_of(options.begin(), options.end(), [&](const std::string& option) {
+                   return option == "-D" + macro || option.starts_with("-D" + macro + "=");
+               });
+    };
+    RewriteOptions options{.pass = pass,
+                           .combinations = unit.combinations,
+                           .kernelType = invocation.kernelType,
+                           .cubeText = pass == Pass::Vector ? std::string_view(texts.cubeText) : "",
+                           .forClang = translator.IsClang()};
+    if (defines("HAVE_WORKSPACE")) {
+        options.workspaceFromEnd = defines("HAVE_TILING") ? 2 : 1;
+    }
+    try {
+        return RewriteAscendC(pass == Pass::Cube && !texts.cubeText.empty() ? texts.cubeText : texts.text, options);
+    } catch (const UsageError& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        throw StepFailed{1};
+    }
+}
+
+/// One way to compile a unit. It keeps the compiler's messages, since a failure may lead to another way.
+class Attempt {
+public:
+    Attempt(const Unit& unit, bool twice, const Translator& translator, ScratchFolder& scratch)
+        : unit_(unit),
+          translator_(translator),
+          scratch_(scratch),
+          twice_(twice),
+          first_(RewriteFor(twice ? Pass::Vector : Pass::Both, unit, translator)),
+          messages_(first_.warnings) {}
+
+    bool MakeObject(const std::string& object) {
+        if (!first_.hasDeviceCode && !twice_) {
+            return Compile(first_, {"-c", "-o", object});
+        }
+        // What follows works on machine code, and needs the static variables of inline functions to be plain weak ones.
+        const Command plain = Command{"-fno-lto"} + (translator_.IsClang() ? Command{} : Command{"-fno-gnu-unique"});
+        const ObjectTools tools(translator_, scratch_);
+        const std::string joined = scratch_.NewPath("joined.o");
+        const std::string compiled = scratch_.NewPath("compiled.o");
+        if (twice_) {
+            const Command options = plain + Command{"-fPIC"} + (translator_.IsClang() ? Command{} : Command{"-fno-ipa-ra"});
+            const std::string assembly = scratch_.NewPath("vector.s");
+            if (!Compile(first_, options + Command{"-S", "-o", assembly}) ||
+                !CompileForCube(options + Command{"-c", "-o", compiled})) {
+                return false;
+            }
+            JoinTwins({assembly, compiled, first_.kernels}, joined, translator_, scratch_);
+        } else {
+            if (!Compile(first_, plain + Command{"-c", "-o", compiled})) {
+                return false;
+            }
+            tools.Join({compiled}, joined);
+        }
+        tools.BindToOwnCode(joined);
+        WriteWholeFile(object, ReadWholeFile(joined));
+        return true;
+    }
+
+    bool Inspect(const Command& options) {
+        return Compile(first_, options) && (!twice_ || CompileForCube({"-fsyntax-only"}));
+    }
+
+    const Rewritten& Source() const { return first_; }
+    const std::string& Messages() const { return messages_; }
+    int Status() const { return status_; }
+
+private:
+    bool Compile(const Rewritten& source, const Command& options) {
+        const std::string path = scratch_.NewPath(std::filesystem::path(unit_.preprocessed.source).stem().string() + ".ii");
+        WriteWholeFile(path, source.text);
+        const Command colour = isatty(STDERR_FILENO) != 0 ? Command{"-fdiagnostics-color"} : Command{};
+        std::string printed;
+        status_ = RunProgram(translator_.Options().launcher + translator_.Compiler() + colour + options + Command{path},
+                             &printed);
+        messages_ += printed;
+        return status_ == 0;
+    }
+
+    /// The first compilation has given the warnings.
+    bool CompileForCube(const Command& options) {
+        if (Compile(RewriteFor(Pass::Cube, unit_, translator_), options + Command{"-w"})) {
+            return true;
+        }
+        messages_ += fmt::format("{}: note: this was the compilation for the cube cores\n", unit_.preprocessed.source);
+        return false;
+    }
+
+    const Unit& unit_;
+    const Translator& translator_;
+    ScratchFolder& scratch_;
+    bool twice_;
+    Rewritten first_;
+    std::string messages_;
+    int status_ = 0;
+};
+
+/// Clang, for a source that GCC has refused. Throws StepFailed if there is none.
+Translator ClangInstead(const Attempt& refused, const Translator& translator, ScratchFolder& scratch) {
+    const char* named = std::getenv("CUBEGROUP_CLANG");  // NOLINT(concurrency-mt-unsafe): there is one thread
+    try {
+        return {translator.Options(), scratch, {named != nullptr ? named : "clang++"}};
+    } catch (const UsageError& error) {
+        fmt::print(stderr,
+                   "{}: error: an explicit specialisation inside a class needs clang, since GCC does not accept it\n"
+                   "{}; install clang, or name it in CUBEGROUP_CLANG\n",
+                   refused.Source().specialisationInClass, error.what());
+        throw StepFailed{1};
+    }
+}
+
+void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, const std::function<bool(Attempt&)>& work) {
+    std::optional<Translator> clang;
+    bool needsConstant = false;
+    while (true) {
+        const Translator& translator = clang ? *clang : usual;
+        const bool twice = needsConstant || !unit.preprocessed.cubeText.empty();
+        Attempt attempt(unit, twice, translator, scratch);
+        const Rewritten& source = attempt.Source();
+        if (!twice && source.namesCoreTypeOutsideFunctions) {
+            needsConstant = true;
+        } else if (work(attempt)) {
+            fmt::print(stderr, "{}", attempt.Messages());
+            if (const std::optional<std::string>& folder = usual.Options().stubHeaders) {
+                for (const std::string& kernel : source.kernels) {
+                    WriteStubHeader(*folder, kernel);
+                }
+            }
+            return;
+        } else if (!clang && !usual.IsClang() && !source.specialisationInClass.empty()) {
+            clang.emplace(ClangInstead(attempt, usual, scratch));
+            unit.preprocessed = clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions,
+                                                  unit.preprocessed.alsoRead);
+        } else if (!twice && source.namesCoreType) {
+            needsConstant = true;
+        } else {
+            fmt::print(stderr, "{}", attempt.Messages());
+            throw StepFailed{attempt.Status()};
+        }
+    }
+}
+
+}  // namespace
+
+void CompileUnit(const Unit& unit, const std::string& object, const Translator& translator, ScratchFolder& scratch) {
+    TryEachWay(unit, translator, scratch, [&](Attempt& attempt) { return attempt.MakeObject(object); });
+}
+
+void InspectUnit(const Unit& unit, const Command& options, const Translator& translator, ScratchFolder& scratch) {
+    TryEachWay(unit, translator, scratch, [&](Attempt& attempt) { return attempt.Inspect(options); });
+}
+
+std::string TranslatedText(const Unit& unit, const Translator& translator) {
+    if (unit.preprocessed.cubeText.empty()) {
+        if (Rewritten once = RewriteFor(Pass::Both, unit, translator); !once.namesCoreTypeOutsideFunctions) {
+            return std::move(once.text);
+        }
+    }
+    return RewriteFor(Pass::Vector, unit, translator).text;
+}
+
+}  // namespace cubegroup::apps

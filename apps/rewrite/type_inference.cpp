@@ -1,0 +1,133 @@
+#include "rewrite/type_inference.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <tuple>
+
+#include "rewrite/core_tests.h"
+
+namespace cubegroup::apps {
+namespace {
+
+/// The literals that the user's code sets a name to, or the token itself if it is a literal.
+std::set<std::string_view> ValuesOf(const Tokens& tokens, size_t name) {
+    if (!tokens[name].IsName()) {
+        return {tokens[name].text};
+    }
+    std::set<std::string_view> values;
+    for (size_t index = 0; index < tokens.Size(); ++index) {
+        if (tokens[index] == tokens[name].text && tokens[index + 1] == "=" && !tokens[index].inSystemHeader) {
+            values.insert(tokens[index + 3] == ";" ? tokens[index + 2].text : "");
+        }
+    }
+    return values;
+}
+
+/// Of the modes of a cross-core flag, 0 and 1 stay among cores of one kind, and 2 joins an AIC and its AIVs.
+CubeWork CubeWorkOfFlag(const Tokens& tokens, size_t call) {
+    size_t mode = call + 2;
+    while (tokens[mode + 1] == "::") {
+        mode += 2;
+    }
+    std::set<char> digits;
+    for (std::string_view value : ValuesOf(tokens, mode)) {
+        value = value.substr(0, value.find_last_not_of("uUlL") + 1);
+        value.remove_prefix(value.starts_with("0x") ? 2 : 0);
+        digits.insert(value.size() == 1 && tokens[mode + 1] == "," ? value[0] : '?');
+    }
+    if (digits == std::set{'2'}) {
+        return CubeWork::Certain;
+    }
+    const bool staysAmongAivs = !digits.empty() && *digits.rbegin() <= '1';
+    return staysAmongAivs ? CubeWork::None : CubeWork::Likely;
+}
+
+/// What the code that a kernel reaches says of an AIC's work.
+class Evidence {
+public:
+    Evidence(const Tokens& tokens, const Declarations& declarations, const std::vector<TokenRange>& code) {
+        for (const TokenRange& range : code) {
+            for (size_t index = range.first; index < range.last; ++index) {
+                if (tokens[index].IsName() && !tokens[index - 1].IsOneOf({".", "->"})) {
+                    Weigh(tokens, declarations, index);
+                }
+            }
+        }
+    }
+
+    InferredType Verdict() const {
+        if (cubeOnly_ && !testsCore_) {
+            return {"KERNEL_TYPE_AIC_ONLY"};
+        }
+        const char* type = work_ >= CubeWork::Likely ? "KERNEL_TYPE_MIX_AIC_1_2" : "KERNEL_TYPE_AIV_ONLY";
+        if (work_ == CubeWork::Likely || work_ == CubeWork::Unlikely) {
+            return {type, doubt_, doubtAt_};
+        }
+        return {type};
+    }
+
+private:
+    void Weigh(const Tokens& tokens, const Declarations& declarations, size_t index) {
+        const Token& token = tokens[index];
+        if (token == "g_coreType") {
+            testsCore_ = true;
+            Note(CubeWorkBehind(tokens, index), index, "it uses the kind of core other than in a plain `if`");
+        } else if (token == "CrossCoreSetFlag") {
+            Note(CubeWorkOfFlag(tokens, index), index, "the mode of a cross-core flag is not a plain constant");
+        } else if (token.IsOneOf({"MatmulSession", "MatmulImpl", "CreateCubeResGroup", "asc_sync_block_arrive", "Mmad"}) ||
+                   (token == "SyncAll" && tokens[index + 2] == "false")) {
+            cubeOnly_ = cubeOnly_ || token == "Mmad" || (token == "MatmulSession" && tokens[index + 3] == "true");
+            work_ = CubeWork::Certain;
+        } else if (tokens[index + 1] == "(" && declarations.IsDefinedElsewhere(token.text)) {
+            Note(CubeWork::Unlikely, index, fmt::format("it calls {}, which is in another file", token.text));
+        }
+    }
+
+    void Note(CubeWork work, size_t index, std::string doubt) {
+        if (work > work_) {
+            work_ = work;
+            doubt_ = std::move(doubt);
+            doubtAt_ = index;
+        }
+    }
+
+    CubeWork work_ = CubeWork::None;
+    bool cubeOnly_ = false;
+    bool testsCore_ = false;
+    std::string doubt_;
+    size_t doubtAt_ = Tokens::kNone;
+};
+
+}  // namespace
+
+InferredType InferKernelType(const Tokens& tokens, const Declarations& declarations, const std::vector<TokenRange>& roots) {
+    InferredType widest = Evidence(tokens, declarations, declarations.Reach(roots, Lookup::AnyNamespace)).Verdict();
+    const InferredType visible = Evidence(tokens, declarations, declarations.Reach(roots, Lookup::Visible)).Verdict();
+    if (std::string_view(widest.type) != visible.type) {
+        widest.doubt = "a name in it may mean either of two namespaces' declarations";
+        widest.doubtAt = roots.front().first;
+    }
+    return widest;
+}
+
+bool HasCodeOnlyForCube(const Tokens& cube, const std::vector<TokenRange>& cubeCode, const Tokens& vector,
+                        const std::vector<TokenRange>& vectorCode) {
+    std::set<std::tuple<int, std::string_view, std::string_view>> shared;
+    for (const TokenRange& range : vectorCode) {
+        for (size_t index = range.first; index < range.last; ++index) {
+            shared.emplace(vector[index].line, vector[index].text, vector[index].file);
+        }
+    }
+    for (const TokenRange& range : cubeCode) {
+        for (size_t index = range.first; index < range.last; ++index) {
+            const Token& token = cube[index];
+            if (!token.IsOneOf({"return", ";", "{", "}"}) && !shared.contains({token.line, token.text, token.file})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+}  // namespace cubegroup::apps

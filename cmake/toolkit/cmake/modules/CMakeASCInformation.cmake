@@ -1,0 +1,47 @@
+# How CMake compiles and links the language ASC.
+set(CMAKE_ASC_FLAGS_DEBUG_INIT "-O0 -g")
+set(CMAKE_ASC_FLAGS_RELEASE_INIT "-O3 -DNDEBUG")
+set(CMAKE_ASC_FLAGS_RELWITHDEBINFO_INIT "-O2 -g -DNDEBUG")
+set(CMAKE_ASC_FLAGS_MINSIZEREL_INIT "-Os -DNDEBUG")
+cmake_initialize_per_config_variable(CMAKE_ASC_FLAGS "Flags used by the ASC compiler")
+
+set(CMAKE_INCLUDE_FLAG_ASC -I)
+set(CMAKE_INCLUDE_SYSTEM_FLAG_ASC "-isystem ")
+set(CMAKE_ASC_COMPILE_OPTIONS_PIC -fPIC)
+set(CMAKE_ASC_COMPILE_OPTIONS_VISIBILITY -fvisibility=)
+set(CMAKE_ASC_LINKER_WRAPPER_FLAG -Wl,)
+set(CMAKE_ASC_LINKER_WRAPPER_FLAG_SEP ,)
+set(CMAKE_DEPFILE_FLAGS_ASC "-MD -MT <DEP_TARGET> -MF <DEP_FILE>")
+set(CMAKE_ASC_DEPFILE_FORMAT gcc)
+set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
+set(CMAKE_EXE_EXPORTS_ASC_FLAG -Wl,--export-dynamic)
+set(CMAKE_SHARED_LIBRARY_SONAME_ASC_FLAG -Wl,-soname,)
+foreach(kind EXECUTABLE SHARED_LIBRARY)
+    set(CMAKE_${kind}_RUNTIME_ASC_FLAG -Wl,-rpath,)
+    set(CMAKE_${kind}_RUNTIME_ASC_FLAG_SEP :)
+    set(CMAKE_${kind}_RPATH_LINK_ASC_FLAG -Wl,-rpath-link,)
+endforeach()
+# For a target that has ASC sources and is linked as C++.
+set(CMAKE_ASC_IMPLICIT_LINK_LIBRARIES ${CUBEGROUP_TOOLKIT_LIBRARIES})
+
+# These are options and not part of the rule, so that a change of them compiles everything again.
+set(cubegroup_check -DCUBEGROUP_TOOLKIT_CHECK=${CUBEGROUP_CHECK})
+add_compile_options(
+    $<$<COMPILE_LANGUAGE:ASC>:${cubegroup_check}>
+    $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<BOOL:${CMAKE_ASC_ARCHITECTURES}>>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>
+    $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<BOOL:${CMAKE_ASC_ENABLE_SIMT}>>:--enable-simt>
+    $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<STREQUAL:${CMAKE_ASC_RUN_MODE},cpu>>:--run-mode=cpu>)
+
+set(cubegroup_launcher "")
+foreach(word IN LISTS CMAKE_ASC_COMPILER_LAUNCHER)
+    string(APPEND cubegroup_launcher " \"--launcher=${word}\"")
+endforeach()
+set(CMAKE_ASC_COMPILE_OBJECT "<CMAKE_ASC_COMPILER>${cubegroup_launcher} <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -c -x asc <SOURCE>")
+set(CMAKE_ASC_LINK_EXECUTABLE "<CMAKE_ASC_COMPILER> ${cubegroup_check} <FLAGS> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_SHARED_MODULE
+    "<CMAKE_ASC_COMPILER> ${cubegroup_check} -shared <LANGUAGE_COMPILE_FLAGS> <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_CREATE_SHARED_LIBRARY "${CMAKE_ASC_CREATE_SHARED_MODULE} <SONAME_FLAG><TARGET_SONAME>")
+set(CMAKE_ASC_ARCHIVE_CREATE "<CMAKE_AR> qcs <TARGET> <LINK_FLAGS> <OBJECTS>")
+set(CMAKE_ASC_ARCHIVE_APPEND "<CMAKE_AR> qs <TARGET> <LINK_FLAGS> <OBJECTS>")
+set(CMAKE_ASC_ARCHIVE_FINISH "")
+set(CMAKE_ASC_INFORMATION_LOADED 1)

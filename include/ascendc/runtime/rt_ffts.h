@@ -1,0 +1,6 @@
+#pragma once
+
+#include <cstdint>
+
+/// The address to give to SetSyncBaseAddr. A Device needs none, so it is only a mark that is not null.
+extern "C" int32_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* length);

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "c_api/utils/debug/asc_printf.h"
