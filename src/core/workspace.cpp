@@ -6,7 +6,10 @@
 
 uint8_t* cubegroup::detail::EnterWorkspace(uint8_t* whole, CallSite at) {
     AscendC::SetSysWorkspace(whole, at);
-    return AscendC::GetUserWorkspace(whole, at);
+    gCore.shape.workspace = {};
+    uint8_t* const user = AscendC::GetUserWorkspace(whole, at);
+    gCore.shape.workspace = {whole, user};
+    return user;
 }
 
 uint8_t* GetSysWorkSpacePtr() {

@@ -19,14 +19,14 @@ void CopyFields(std::span<const TilingField> fields, const std::byte* from, std:
 
 }  // namespace
 
-void SaveTilingData(const char* name, std::span<const TilingField> fields, const void* object, size_t bytes,
+void SaveTilingData(const char* name, const TilingField* fields, size_t fieldCount, const void* object, size_t bytes,
                     void* buffer, size_t capacity) {
     if (buffer == nullptr || capacity < bytes) {
         throw UsageError(fmt::format("SaveToBuffer: {} needs {} bytes, and the buffer has {}", name, bytes,
                                      buffer == nullptr ? 0 : capacity));
     }
     std::memset(buffer, 0, bytes);
-    CopyFields(fields, static_cast<const std::byte*>(object), static_cast<std::byte*>(buffer));
+    CopyFields({fields, fieldCount}, static_cast<const std::byte*>(object), static_cast<std::byte*>(buffer));
 }
 
 }  // namespace cubegroup::detail

@@ -23,10 +23,15 @@ namespace cubegroup::detail {
 /// Faults with `out-of-bounds` unless the bytes are in one GM allocation.
 void LoadTilingData(void* target, const void* gm, size_t bytes, CallSite at = {});
 
+template <class Struct, class = void>
+inline constexpr bool kHasDescribedFields = false;
+template <class Struct>
+inline constexpr bool kHasDescribedFields<Struct, std::void_t<decltype(Struct::kCubegroupFields)>> = true;
+
 template <class Struct>
 void LoadTilingStruct(Struct& target, const void* gm, CallSite at = {}) {
     LoadTilingData(&target, gm, sizeof(target), at);
-    if constexpr (requires { Struct::kCubegroupFields; }) {
+    if constexpr (kHasDescribedFields<Struct>) {
         constexpr TilingLayout kLayout = LayoutOf<Struct>();
         AdviseOnTilingLayout(Struct::kCubegroupName, kLayout.size, kLayout.smallestSize, at);
     }
@@ -35,8 +40,8 @@ void LoadTilingStruct(Struct& target, const void* gm, CallSite at = {}) {
 /// By the vendor's convention, `Op_2` registers the struct for tiling key 2, and `InnerOp` the nested struct `Inner`.
 constexpr bool RegistersDefaultTiling(std::string_view op, std::string_view type) {
     const std::string_view stem = op.substr(0, op.find_last_not_of("0123456789") + 1);
-    return !(stem.size() < op.size() && stem.ends_with('_')) &&
-           !(op.starts_with(type) && op.substr(type.size()) == "Op");
+    return !(stem.size() < op.size() && !stem.empty() && stem.back() == '_') &&
+           !(op.substr(0, type.size()) == type && op.substr(type.size()) == "Op");
 }
 
 }  // namespace cubegroup::detail

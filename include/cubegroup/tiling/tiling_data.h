@@ -17,6 +17,22 @@
 
 namespace cubegroup {
 
+struct TilingField;
+
+#if __cplusplus >= 202002L
+using TilingFields = std::span<const TilingField>;
+#else
+/// For host code that a plain compiler builds as C++17. It is laid out as the span is.
+struct TilingFields {
+    constexpr TilingFields() = default;
+    template <size_t kCount>
+    constexpr TilingFields(const std::array<TilingField, kCount>& fields) : first(fields.data()), count(kCount) {}
+
+    const TilingField* first = nullptr;
+    size_t count = 0;
+};
+#endif
+
 /// One field of a tiling struct.
 struct TilingField {
     const char* name = nullptr;
@@ -24,9 +40,9 @@ struct TilingField {
     size_t offset = 0;
     size_t bytes = 0;
     size_t alignment = 0;
-    size_t count = 1;                        ///< Of elements.
-    ElementType element{};                   ///< Unless it is a nested struct.
-    std::span<const TilingField> members{};  ///< Of a nested struct.
+    size_t count = 1;        ///< Of elements.
+    ElementType element{};   ///< Unless it is a nested struct.
+    TilingFields members{};  ///< Of a nested struct.
 };
 
 namespace detail {
@@ -40,7 +56,7 @@ constexpr auto ListFields(std::integer_sequence<int, kIndices...> /*indices*/) {
 }
 
 /// Writes the fields, with zeroes between them. Throws UsageError if the buffer is too small.
-void SaveTilingData(const char* name, std::span<const TilingField> fields, const void* object, size_t bytes,
+void SaveTilingData(const char* name, const TilingField* fields, size_t fieldCount, const void* object, size_t bytes,
                     void* buffer, size_t capacity);
 
 }  // namespace detail
@@ -69,8 +85,7 @@ constexpr TilingLayout LayoutOf() {
 
 namespace detail {
 
-bool NoteProbedStruct(const char* mangledName, const char* file, TilingLayout layout,
-                      std::span<const TilingField> fields);
+bool NoteProbedStruct(const char* mangledName, const char* file, TilingLayout layout, TilingFields fields);
 
 template <class Struct>
 bool Probe(const char* file) {
@@ -102,15 +117,16 @@ bool Probe(const char* file) {
     }                                                 \
     CUBEGROUP_DESCRIBE_FIELD(type, field, 1, ::cubegroup::detail::ElementTypeOf<type>())
 
-#define CUBEGROUP_END_FIELDS                                                                                      \
-    static constexpr int kCubegroupFields = __COUNTER__ - kCubegroupFirst;                                        \
-    static constexpr size_t GetDataSize() {                                                                       \
-        return sizeof(CubegroupSelf);                                                                             \
-    }                                                                                                             \
-    template <class Self = CubegroupSelf>                                                                         \
-    void SaveToBuffer(void* cubegroupBuffer, size_t cubegroupCapacity) const {                                    \
-        ::cubegroup::detail::SaveTilingData(kCubegroupName, ::cubegroup::kTilingFields<Self>, this, sizeof(Self), \
-                                            cubegroupBuffer, cubegroupCapacity);                                  \
+#define CUBEGROUP_END_FIELDS                                                                             \
+    static constexpr int kCubegroupFields = __COUNTER__ - kCubegroupFirst;                               \
+    static constexpr size_t GetDataSize() {                                                              \
+        return sizeof(CubegroupSelf);                                                                    \
+    }                                                                                                    \
+    template <class Self = CubegroupSelf>                                                                \
+    void SaveToBuffer(void* cubegroupBuffer, size_t cubegroupCapacity) const {                           \
+        ::cubegroup::detail::SaveTilingData(kCubegroupName, ::cubegroup::kTilingFields<Self>.data(),     \
+                                            ::cubegroup::kTilingFields<Self>.size(), this, sizeof(Self), \
+                                            cubegroupBuffer, cubegroupCapacity);                         \
     }
 
 /// Begins a tiling struct.
