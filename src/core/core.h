@@ -55,7 +55,12 @@ struct CoreRegisters {
     uint64_t maskLow = UINT64_MAX;  ///< A bit for each lane, or if `maskCounts` a number of elements.
     uint64_t maskHigh = UINT64_MAX;
     bool maskCounts = false;
-    float dequantScale = 1;
+    uint64_t dequantScale = half(1).Bits();  ///< What SetDeqScale packed, or where in UB it put the scales.
+    std::array<std::byte, 16> compareBits{};
+    float reducedSum = 0;  ///< These are left by reductions and sorts, for the scalar unit to read.
+    float reducedExtreme = 0;
+    uint32_t reducedIndex = 0;
+    std::array<uint16_t, 4> mergedCounts{};
     AtomicOp atomic = AtomicOp::None;
     ElementType atomicType = ElementType::Float;
     std::optional<uint64_t> padValue{};

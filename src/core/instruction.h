@@ -50,6 +50,8 @@ struct Ordering {
     bool byKernel = false;  ///< The kernel itself named the flag.
 };
 
+class VectorWork;
+
 struct Instruction {
     const char* name;  ///< Of the call that the kernel made. A string literal.
     Family family;
@@ -58,6 +60,7 @@ struct Instruction {
     std::span<const Footprint> operands{};  ///< They must outlive the Issued.
     std::optional<CoreKind> onlyOn{};       ///< On the other kind of core it does nothing, as on the chip.
     Ordering ordering{};
+    const VectorWork* vector = nullptr;  ///< For a vector call with lanes: its operation, mask and scalars.
 };
 
 /// An instruction that is being carried out, for the length of a scope.

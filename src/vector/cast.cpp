@@ -7,8 +7,9 @@
 
 #include "core/core.h"
 #include "report/core_record.h"
-#include "vector/instruction.h"
 #include "vector/loops.h"
+#include "vector/not_on_chip.h"
+#include "vector/work.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -21,12 +22,17 @@ Rounding RoundingOf(AscendC::RoundMode mode) {
         case CAST_ROUND: return Rounding::NearestAway;
         case CAST_TRUNC: return Rounding::TowardZero;
         case CAST_ODD: return Rounding::Odd;
-        default: return Rounding::NearestEven;
+        case CAST_NONE:
+        case CAST_RINT: break;
     }
+    return Rounding::NearestEven;
 }
 
+/// A result of 0 has no sign, as on the chip.
 void RoundToWhole(const float* from, float* to, size_t count, Rounding mode) {
-    const auto each = [=](auto round) { ForEachLane(count, [=](size_t lane) { to[lane] = round(from[lane]); }); };
+    const auto each = [=](auto round) {
+        ForEachLane(count, [=](size_t lane) { to[lane] = round(from[lane]) + 0.0F; });
+    };
     switch (mode) {
         case Rounding::NearestEven: return each([](float x) { return std::nearbyint(x); });
         case Rounding::Down: return each([](float x) { return std::floor(x); });
@@ -90,7 +96,8 @@ void CastIntegers(const From* from, std::byte* to, ElementType type, size_t coun
                     static_cast<int64_t>(std::min<uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));
                 return static_cast<T>(std::clamp<int64_t>(value, std::numeric_limits<T>::min(), kMost));
             } else if constexpr (std::is_same_v<From, int32_t> && std::is_same_v<T, half>) {
-                return half(static_cast<double>(value) * gCore.registers.dequantScale);
+                return half(static_cast<double>(value) *
+                            half::FromBits(static_cast<uint16_t>(gCore.registers.dequantScale)));
             } else if constexpr (sizeof(T) == 2) {
                 return T::FromBits(static_cast<uint16_t>(T::Format::FromInteger(value, mode)));
             } else {
@@ -103,32 +110,29 @@ void CastIntegers(const From* from, std::byte* to, ElementType type, size_t coun
 }  // namespace
 
 void RunCast(const VectorCall& call, AscendC::RoundMode mode, SourceLine at) {
-    Coverage coverage;
     const ElementType from = call.a.type;
     const ElementType to = call.dst.type;
-    if (!BeginVectorCall(call, Wider(from, to), at, coverage)) {
+    const VectorWork work(call, SizeOf(from) >= SizeOf(to) ? from : to, at);
+    if (!work) {
         return;
     }
+    CheckCastOnChip(call, mode);
     const bool toWhole = !IsFloating(to) || (from == to && mode != AscendC::RoundMode::CAST_NONE);
-    const std::array operands = DescribeLanes(call, coverage);
-    const Issued issued(VectorInstruction(call, operands, at));
-    ForEachRun(call, coverage, issued, [&](std::byte* d, const std::byte* a, const std::byte* /*none*/, size_t count) {
+    const Rounding rounding = RoundingOf(mode);
+    const std::array operands{work.Read(call.a), Footprint{}, work.Write(call.dst)};
+    const Issued issued(work.Describe(operands));
+    ForEachRun(work, issued, [&](const LaneRun& run) {
         if (IsFloating(from)) {
             alignas(64) std::array<float, kRunLanes> room;
-            CastFloats(AsFloats(a, from, count, room.data()), d, to, count, RoundingOf(mode), toWhole);
+            CastFloats(AsFloats(run.a, from, run.count, room.data()), run.dst, to, run.count, rounding, toWhole);
             return;
         }
         WithElementType(from, [&]<class From>(From /*element*/) {
             if constexpr (std::is_integral_v<From> && kCanCast<From>) {
-                CastIntegers(reinterpret_cast<const From*>(a), d, to, count, RoundingOf(mode));
+                CastIntegers(reinterpret_cast<const From*>(run.a), run.dst, to, run.count, rounding);
             }
         });
     });
-}
-
-void SetDequantScale(float scale, SourceLine at) {
-    Enter(at);
-    gCore.registers.dequantScale = scale;
 }
 
 }  // namespace cubegroup::detail

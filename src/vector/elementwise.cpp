@@ -1,154 +1,175 @@
+// The loops of the elementwise operations, made from their lane functions.
+//
 // 16-bit floats are computed in float and rounded back. Float has more than twice their precision, so for one
 // arithmetic operation that gives the exactly rounded result.
-#include <algorithm>
-#include <cmath>
+#include <concepts>
 
-#include "vector/instruction.h"
+#include "core/core.h"
+#include "report/findings.h"
+#include "vector/lane_functions.h"
 #include "vector/loops.h"
-#include "vector/transcendental.h"
+#include "vector/work.h"
 
 namespace cubegroup::detail {
 namespace {
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
+using Loop = void (*)(std::byte* dst, const std::byte* a, const std::byte* b, size_t count);
 
-float Rectified(float value) {
-    return value <= 0 ? 0 : value;
-}
+/// How a call computes.
+struct Kernel {
+    enum class Unit : uint8_t { Element, Byte, Float };
 
-float WithLnSpecialCases(float argument, float ordinary) {
-    const float positive = argument < kInfinity ? ordinary : argument;
-    const float other = argument == 0 ? -kInfinity : std::numeric_limits<float>::quiet_NaN();
-    return argument > 0 ? positive : other;
-}
+    Loop loop = nullptr;
+    Unit unit = Unit::Element;  ///< What the loop counts and works on.
+    bool readsResult = false;
+};
 
-/// `narrows` says that the results will be rounded again.
-void ComputeFloats(VectorOp op, float* d, const float* a, const float* b, size_t count, bool narrows) {
-    const auto each = [=](auto compute) {
-        ForEachLane(count, [=](size_t lane) { d[lane] = compute(a[lane], b[lane], d[lane]); });
-    };
-    const auto inDouble = [&](auto compute) {
-        narrows
-            ? each([=](float x, float, float) { return compute(x, RoundToOdd); })
-            : each([=](float x, float, float) { return compute(x, [](double y) { return static_cast<float>(y); }); });
-    };
-    switch (op) {
-        using enum VectorOp;
-        case Add: return each([](float x, float y, float) { return x + y; });
-        case Sub: return each([](float x, float y, float) { return x - y; });
-        case Mul: return each([](float x, float y, float) { return x * y; });
-        case Div: return each([](float x, float y, float) { return x / y; });
-        case Max: return each([](float x, float y, float) { return std::isnan(x) ? x : (x > y ? x : y); });
-        case Min: return each([](float x, float y, float) { return std::isnan(x) ? x : (x < y ? x : y); });
-        case AddRelu: return each([](float x, float y, float) { return Rectified(x + y); });
-        case SubRelu: return each([](float x, float y, float) { return Rectified(x - y); });
-        case MulAddDst: return each([](float x, float y, float old) { return x * y + old; });
-        case FusedMulAdd: return each([](float x, float y, float old) { return x * old + y; });
-        case FusedMulAddRelu: return each([](float x, float y, float old) { return Rectified(x * old + y); });
-        case LeakyRelu: return each([](float x, float y, float) { return x * (x < 0 ? y : 1); });
-        case Relu: return each([](float x, float, float) { return Rectified(x); });
-        case Abs: return each([](float x, float, float) { return std::abs(x); });
-        case Neg: return each([](float x, float, float) { return -x; });
-        case Sqrt: return each([](float x, float, float) { return std::sqrt(x); });
-        case Reciprocal: return each([](float x, float, float) { return 1 / x; });
-        case Exp: return inDouble([](float x, auto narrow) { return narrow(ExpInDouble(x)); });
-        case Ln: return inDouble([](float x, auto narrow) { return WithLnSpecialCases(x, narrow(LnInDouble(x))); });
-        default: return inDouble([](float x, auto narrow) { return narrow(1 / std::sqrt(double{x})); });
+template <class Function, class T>
+concept Accumulates = std::invocable<Function, T, T, T, decltype(lane::kProduct)>;
+
+template <class Function, class Times, class T>
+auto ApplyToLane(T x, T y, T old) {
+    if constexpr (std::invocable<Function, T>) {
+        return Function()(x);
+    } else if constexpr (std::invocable<Function, T, T>) {
+        return Function()(x, y);
+    } else {
+        return Function()(x, y, old, Times());
     }
 }
 
-template <class T>
-void ComputeIntegers(VectorOp op, T* d, const T* a, const T* b, size_t count) {
-    using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;  // Unsigned, so that it wraps.
-    static constexpr auto kBits = [](T value) {
-        return static_cast<Bits>(static_cast<std::make_unsigned_t<T>>(value));
+/// With `kRoundsAgain`, the results are on their way to 16 bits.
+template <class Function, class T, class Times = decltype(lane::kProduct), bool kRoundsAgain = false>
+void LaneLoop(std::byte* dst, const std::byte* a, const std::byte* b, size_t count) {
+    const auto compute = [result = reinterpret_cast<T*>(dst), x = reinterpret_cast<const T*>(a),
+                          y = reinterpret_cast<const T*>(b)](size_t index) {
+        const auto value = ApplyToLane<Function, Times>(x[index], y[index], result[index]);
+        if constexpr (kRoundsAgain) {
+            result[index] = RoundToOdd(value);
+        } else {
+            result[index] = static_cast<T>(value);
+        }
     };
-    static constexpr auto kRectified = [](Bits value) { return std::max<T>(static_cast<T>(value), 0); };
-    static constexpr Bits kWidth = 8 * sizeof(T);
-    const auto each = [=](auto compute) {
-        BaselineLoop(count, [=](size_t lane) { d[lane] = static_cast<T>(compute(a[lane], b[lane], d[lane])); });
-    };
-    switch (op) {
-        using enum VectorOp;
-        case Add: return each([](T x, T y, T) { return kBits(x) + kBits(y); });
-        case Sub: return each([](T x, T y, T) { return kBits(x) - kBits(y); });
-        case Mul: return each([](T x, T y, T) { return kBits(x) * kBits(y); });
-        case Max: return each([](T x, T y, T) { return x > y ? x : y; });
-        case Min: return each([](T x, T y, T) { return x < y ? x : y; });
-        case AddRelu: return each([](T x, T y, T) { return kRectified(kBits(x) + kBits(y)); });
-        case SubRelu: return each([](T x, T y, T) { return kRectified(kBits(x) - kBits(y)); });
-        case MulAddDst: return each([](T x, T y, T old) { return kBits(x) * kBits(y) + kBits(old); });
-        case FusedMulAdd: return each([](T x, T y, T old) { return kBits(x) * kBits(old) + kBits(y); });
-        case FusedMulAddRelu: return each([](T x, T y, T old) { return kRectified(kBits(x) * kBits(old) + kBits(y)); });
-        case Relu: return each([](T x, T, T) { return kRectified(kBits(x)); });
-        case Abs: return each([](T x, T, T) { return x > 0 ? kBits(x) : 0 - kBits(x); });
-        case Neg: return each([](T x, T, T) { return 0 - kBits(x); });
-        case ShiftLeft: return each([](T x, T y, T) { return kBits(y) < kWidth ? kBits(x) << kBits(y) : 0; });
-        case ShiftRight:
-            return each([](T x, T y, T) { return kBits(y) < kWidth ? x >> kBits(y) : x >> (kWidth - 1) >> 1; });
-        default:
-            return each([](T x, T y, T) {
-                const bool negates =
-                    std::is_signed_v<T> && y == static_cast<T>(-1);  // The one quotient that overflows.
-                return y == 0 ? ~Bits{} : (negates ? 0 - kBits(x) : kBits(static_cast<T>(x / y)));
-            });
+    if constexpr (std::is_integral_v<T>) {
+        BaselineLoop(count, compute);
+    } else {
+        ForEachLane(count, compute);
     }
 }
 
-/// Copy and the logical operations do not depend on the type.
-void ComputeBytes(VectorOp op, std::byte* d, const std::byte* a, const std::byte* b, size_t bytes) {
-    switch (op) {
-        case VectorOp::And: return ForEachLane(bytes, [=](size_t index) { d[index] = a[index] & b[index]; });
-        case VectorOp::Or: return ForEachLane(bytes, [=](size_t index) { d[index] = a[index] | b[index]; });
-        case VectorOp::Not: return ForEachLane(bytes, [=](size_t index) { d[index] = ~a[index]; });
-        default: std::memmove(d, a, bytes);
+void CopyBytes(std::byte* dst, const std::byte* a, const std::byte* /*none*/, size_t count) {
+    std::memmove(dst, a, count);
+}
+
+template <class Function>
+Kernel FloatKernel(ElementType type) {
+    using Times = decltype(lane::kProduct);
+    Kernel kernel{LaneLoop<Function, float>, Kernel::Unit::Float, Accumulates<Function, float>};
+    if constexpr (Accumulates<Function, float>) {
+        if (type == ElementType::Half) {
+            kernel.loop = LaneLoop<Function, float, decltype(lane::kHalfProduct)>;
+        }
+    } else if constexpr (std::is_same_v<decltype(ApplyToLane<Function, Times>(0.0F, 0.0F, 0.0F)), double>) {
+        if (type != ElementType::Float) {
+            kernel.loop = LaneLoop<Function, float, Times, true>;
+        }
+    }
+    return kernel;
+}
+
+template <class Function>
+Kernel IntegerKernel(ElementType type) {
+    return WithElementType(type, []<class T>(T /*element*/) {
+        if constexpr (std::is_integral_v<T>) {
+            return Kernel{LaneLoop<Function, T>, Kernel::Unit::Element, Accumulates<Function, T>};
+        } else {
+            return Kernel{};
+        }
+    });
+}
+
+template <Domain kDomain, class Function>
+Kernel MakeKernel(ElementType type, Function /*function*/) {
+    if constexpr (std::is_null_pointer_v<Function>) {
+        return {};
+    } else if constexpr (std::is_same_v<Function, std::identity>) {
+        return {CopyBytes, Kernel::Unit::Byte};
+    } else if constexpr (kDomain == Domain::Bits) {
+        return {LaneLoop<Function, std::byte>, Kernel::Unit::Byte};
+    } else if constexpr (kDomain == Domain::Floats) {
+        return FloatKernel<Function>(type);
+    } else if constexpr (kDomain == Domain::Integers) {
+        return IntegerKernel<Function>(type);
+    } else {
+        return IsFloating(type) ? FloatKernel<Function>(type) : IntegerKernel<Function>(type);
     }
 }
 
-void ComputeThroughFloats(VectorOp op, const VectorCall& call, std::byte* d, const std::byte* a, const std::byte* b,
-                          size_t count) {
+Kernel KernelOf(VectorOp op, ElementType type) {
+    using namespace lane;
+#define CUBEGROUP_KERNEL_MAKER(Name, form, cName, domain, on2201, on3510, cycles, ...) \
+    +[](ElementType element) { return MakeKernel<Domain::domain>(element, __VA_ARGS__); },
+    static constexpr std::array kMakers{CUBEGROUP_FOR_EACH_VECTOR_OP(CUBEGROUP_KERNEL_MAKER)};
+#undef CUBEGROUP_KERNEL_MAKER
+    return kMakers[static_cast<size_t>(op)](type);
+}
+
+void ComputeThroughFloats(const Kernel& kernel, const VectorCall& call, const LaneRun& run) {
     alignas(64) std::array<std::array<float, kRunLanes>, 3> room;
-    const float* left = AsFloats(a, call.a.type, count, room[0].data());
+    const float* left = AsFloats(run.a, call.a.type, run.count, room[0].data());
     const float* right =
-        call.b.kind == VectorOperand::Kind::None ? left : AsFloats(b, call.b.type, count, room[1].data());
+        call.b.kind == VectorOperand::Kind::None ? left : AsFloats(run.b, call.b.type, run.count, room[1].data());
+    const auto compute = [&](void* results) {
+        kernel.loop(static_cast<std::byte*>(results), reinterpret_cast<const std::byte*>(left),
+                    reinterpret_cast<const std::byte*>(right), run.count);
+    };
     if (call.dst.type == ElementType::Float) {
-        ComputeFloats(op, reinterpret_cast<float*>(d), left, right, count, false);
+        compute(run.dst);
         return;
     }
-    if (op >= VectorOp::MulAddDst && op <= VectorOp::FusedMulAddRelu) {
-        AsFloats(d, call.dst.type, count, room[2].data());
+    if (kernel.readsResult) {
+        AsFloats(run.dst, call.dst.type, run.count, room[2].data());
     }
-    ComputeFloats(op, room[2].data(), left, right, count, true);
-    StoreFloats(room[2].data(), d, call.dst.type, count);
+    compute(room[2].data());
+    StoreFloats(room[2].data(), run.dst, call.dst.type, run.count);
+}
+
+void Compute(const VectorCall& call, SourceLine at) {
+    const VectorWork work(call, call.dst.type, at);
+    if (!work) {
+        return;
+    }
+    const Kernel kernel = KernelOf(call.op, call.dst.type);
+    const std::array operands{work.Read(call.a), work.Read(call.b), work.Write(call.dst),
+                              kernel.readsResult ? work.Read(call.dst) : Footprint{}};
+    const Issued issued(work.Describe(std::span(operands).first(kernel.readsResult ? 4 : 3)));
+    const bool converts = kernel.unit == Kernel::Unit::Float && call.a.type != ElementType::Float;
+    const size_t unitsInLane = kernel.unit == Kernel::Unit::Byte ? SizeOf(call.dst.type) : 1;
+    ForEachRun(work, issued, [&](const LaneRun& run) {
+        if (converts) {
+            ComputeThroughFloats(kernel, call, run);
+        } else {
+            kernel.loop(run.dst, run.a, run.b, run.count * unitsInLane);
+        }
+    });
+}
+
+/// Arch 2201 has only the 16-bit instructions, and the vendor's count forms hand them a 32-bit tensor's count as it is.
+bool CountsHalfWords(const VectorCall& call) {
+    return (call.op == VectorOp::And || call.op == VectorOp::Or) && SizeOf(call.dst.type) == 4 && call.extent.isCount &&
+           call.api == VectorApi::Function && gRecord != nullptr && gCore.chip->computesInUb;
 }
 
 }  // namespace
 
-void RunElementwise(VectorOp op, const VectorCall& call, SourceLine at) {
-    Coverage coverage;
-    if (!BeginVectorCall(call, call.dst.type, at, coverage)) {
+void RunElementwise(const VectorCall& call, SourceLine at) {
+    if (!CountsHalfWords(call)) [[likely]] {
+        Compute(call, at);
         return;
     }
-    const auto [left, right, result] = DescribeLanes(call, coverage);
-    const bool accumulates =
-        op == VectorOp::MulAddDst || op == VectorOp::FusedMulAdd || op == VectorOp::FusedMulAddRelu;
-    const std::array operands{left, right, result,
-                              accumulates ? DescribeLanes(call, call.dst, coverage, Access::Read) : Footprint{}};
-    const Issued issued(VectorInstruction(call, operands, at));
-    ForEachRun(call, coverage, issued, [&](std::byte* d, const std::byte* a, const std::byte* b, size_t count) {
-        if (op == VectorOp::Copy || (op >= VectorOp::And && op <= VectorOp::Not)) {
-            ComputeBytes(op, d, a, b, count * SizeOf(call.dst.type));
-        } else if (IsFloating(call.dst.type)) {
-            ComputeThroughFloats(op, call, d, a, b, count);
-        } else {
-            WithElementType(call.dst.type, [&]<class T>(T /*element*/) {
-                if constexpr (std::is_integral_v<T>) {
-                    ComputeIntegers(op, reinterpret_cast<T*>(d), reinterpret_cast<const T*>(a),
-                                    reinterpret_cast<const T*>(b), count);
-                }
-            });
-        }
-    });
+    VectorCall halves = call;
+    halves.dst.type = halves.a.type = halves.b.type = ElementType::Uint16;
+    Compute(halves, at);
 }
 
 }  // namespace cubegroup::detail

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 
+#include "cubegroup/base/element_type.h"
 #include "vector/float_conversion.h"
 
 // An operand is the destination itself or apart from it, so lanes are independent.
@@ -43,8 +45,20 @@ void ForEachLane(size_t count, const Lane& lane) {
     BaselineLoop(count, lane);
 }
 
-/// The most lanes in a run.
-inline constexpr size_t kRunLanes = 256;
+/// Calls `visit(Word{})` with the unsigned integer that is as wide as `type`.
+template <class Visitor>
+void WithWordOf(ElementType type, Visitor visit) {
+    const size_t bytes = SizeOf(type);
+    if (bytes == sizeof(uint8_t)) {
+        visit(uint8_t{});
+    } else if (bytes == sizeof(uint16_t)) {
+        visit(uint16_t{});
+    } else if (bytes == sizeof(uint32_t)) {
+        visit(uint32_t{});
+    } else {
+        visit(uint64_t{});
+    }
+}
 
 /// Floats as they are, and 16-bit floats widened into `room`.
 inline const float* AsFloats(const std::byte* source, ElementType type, size_t count, float* room) {

@@ -4,9 +4,13 @@
 #include <cmath>
 #include <vector>
 
+#include "core/core.h"
+#include "cubegroup/base/field.h"
 #include "report/findings.h"
-#include "vector/instruction.h"
 #include "vector/loops.h"
+#include "vector/not_on_chip.h"
+#include "vector/scratch.h"
+#include "vector/work.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -16,13 +20,31 @@ using AscendC::ReduceType;
 
 struct Reduced {
     float value = 0;
-    size_t index = 0;
+    uint32_t index = 0;
     bool any = false;  ///< Some lane took part.
 };
 
+/// The result of no lanes.
+float IdentityOf(ReduceType type) {
+    switch (type) {
+        case ReduceType::MAX: return -std::numeric_limits<float>::infinity();
+        case ReduceType::MIN: return std::numeric_limits<float>::infinity();
+        case ReduceType::SUM: break;
+    }
+    return 0;
+}
+
+void RoundInPlace(float* values, size_t count, ElementType type) {
+    std::array<uint16_t, kRunLanes> narrow;
+    for (size_t first = 0; first < count && type != ElementType::Float; first += kRunLanes) {
+        const size_t run = std::min(kRunLanes, count - first);
+        StoreFloats(values + first, reinterpret_cast<std::byte*>(narrow.data()), type, run);
+        AsFloats(reinterpret_cast<const std::byte*>(narrow.data()), type, run, values + first);
+    }
+}
+
 /// Adds neighbours, level by level, until `wanted` sums are left at the start.
 void AddInTree(float* values, size_t count, size_t wanted, ElementType type) {
-    std::vector<std::byte> rounded(type == ElementType::Float ? 0 : count + 1);
     while (count > wanted) {
         for (size_t pair = 0; pair < count / 2; ++pair) {
             values[pair] = values[2 * pair] + values[2 * pair + 1];
@@ -31,13 +53,11 @@ void AddInTree(float* values, size_t count, size_t wanted, ElementType type) {
             values[count / 2] = values[count - 1];
         }
         count = (count + 1) / 2;
-        if (type != ElementType::Float) {
-            StoreFloats(values, rounded.data(), type, count);
-            AsFloats(rounded.data(), type, count, values);
-        }
+        RoundInPlace(values, count, type);
     }
 }
 
+/// The first NaN wins, and else the first of the best values.
 void Consider(Reduced& best, const Reduced& candidate, ReduceType type) {
     const bool better = type == ReduceType::MAX ? candidate.value > best.value : candidate.value < best.value;
     if (candidate.any && (!best.any || better || (std::isnan(candidate.value) && !std::isnan(best.value)))) {
@@ -45,136 +65,261 @@ void Consider(Reduced& best, const Reduced& candidate, ReduceType type) {
     }
 }
 
-/// `groups` results for each repeat.
-std::vector<Reduced> ReduceGroups(const VectorCall& call, const Coverage& coverage, const PlacedOperand& source,
-                                  ReduceType type, size_t groups) {
+/// A bit for each group of a repeat's lanes that has one in the mask.
+LaneMask UsedGroups(const Coverage& coverage, size_t repeat, size_t groups) {
     const size_t groupLanes = coverage.lanes / groups;
-    std::vector<Reduced> results(coverage.repeats * groups);
+    if (const size_t leading = coverage.LeadingOf(repeat); leading > 0) {
+        return FirstLanes(CeilDiv(leading, groupLanes));
+    }
+    LaneMask used;
+    for (size_t lane = 0; lane < coverage.lanes; ++lane) {
+        if (coverage.MaskOf(repeat)[lane]) {
+            used.set(lane / groupLanes);
+        }
+    }
+    return used;
+}
+
+Reduced BestOfLanes(const float* values, const LaneMask& mask, size_t first, size_t count, ReduceType type) {
+    Reduced best{IdentityOf(type)};
+    for (size_t lane = first; lane < first + count; ++lane) {
+        Consider(best, {values[lane], static_cast<uint32_t>(lane), mask[lane]}, type);
+    }
+    return best;
+}
+
+/// `groups` results for each repeat, which last until the next reduction. A sum does not say whether it had `any` lane.
+std::span<Reduced> ReduceGroups(const VectorWork& work, std::byte* data, ReduceType type, size_t groups) {
+    static std::vector<Reduced> results;
+    const Coverage& coverage = work.Covered();
+    const ElementType element = work.Call().a.type;
+    const PlacedOperand source = work.Place(work.Call().a, data);
+    const size_t groupLanes = coverage.lanes / groups;
+    results.resize(coverage.repeats * groups);
     for (size_t repeat = 0; repeat < coverage.repeats; ++repeat) {
         RepeatBuffer lanes{};
         std::array<float, kRunLanes> room;
         source.Gather(coverage, repeat, lanes);
-        auto* values = const_cast<float*>(AsFloats(lanes.data(), call.a.type, coverage.lanes, room.data()));
-        const LaneMask& mask = coverage.MaskOf(repeat);
+        auto* values = const_cast<float*>(AsFloats(lanes.data(), element, coverage.lanes, room.data()));
         if (type == ReduceType::SUM) {
-            AddInTree(values, coverage.lanes, groups, call.a.type);
+            AddInTree(values, coverage.lanes, groups, element);
         }
         for (size_t group = 0; group < groups; ++group) {
-            Reduced result;
-            for (size_t lane = group * groupLanes; lane < (group + 1) * groupLanes; ++lane) {
-                if (type != ReduceType::SUM) {
-                    Consider(result, {values[lane], lane, mask[lane]}, type);
-                } else if (mask[lane]) {
-                    result = {values[group], 0, true};
-                    break;
-                }
-            }
-            results[repeat * groups + group] = result;
+            results[repeat * groups + group] =
+                type == ReduceType::SUM
+                    ? Reduced{values[group]}
+                    : BestOfLanes(values, coverage.MaskOf(repeat), group * groupLanes, groupLanes, type);
         }
     }
     return results;
 }
 
-/// The count form adds its repeats in order, and the repeat form in a tree.
-Reduced CombineRepeats(const VectorCall& call, size_t lanes, std::vector<Reduced> repeats, ReduceType type) {
-    Reduced total{0, 0, type == ReduceType::SUM};
-    std::vector<float> sums;
+/// The best of the repeats' own, with an index that counts from the source's start. The core's registers keep it.
+Reduced BestOfRepeats(const VectorWork& work, std::span<const Reduced> repeats, ReduceType type) {
+    const PlacedOperand source = work.Place(work.Call().a, nullptr);
+    Reduced best;
     for (size_t repeat = 0; repeat < repeats.size(); ++repeat) {
-        if (type != ReduceType::SUM) {
-            const bool contiguous = call.a.repeatStride == VectorOperand::kContiguous;
-            repeats[repeat].index +=
-                repeat * (contiguous ? lanes : static_cast<size_t>(call.a.repeatStride) * lanes / 8);
-            Consider(total, repeats[repeat], type);
-        } else if (call.extent.form == VectorExtent::Form::Masked) {
-            sums.push_back(repeats[repeat].value);
-        } else {
-            total.value += repeats[repeat].value;
+        Reduced candidate = repeats[repeat];
+        candidate.index += static_cast<uint32_t>(repeat * source.repeatStride / source.elementBytes);
+        Consider(best, candidate, type);
+    }
+    gCore.registers.reducedExtreme = best.value;
+    gCore.registers.reducedIndex = best.index;
+    return best;
+}
+
+/// The chip's accumulator adds the repeats in order, and the core's register keeps the sum.
+float AccumulateRepeats(std::span<const Reduced> repeats) {
+    float sum = -0.0F;
+    for (const Reduced& repeat : repeats) {
+        sum += repeat.value;
+    }
+    gCore.registers.reducedSum = sum;
+    return sum;
+}
+
+Reduced CombineRepeats(const VectorWork& work, std::span<const Reduced> repeats, ReduceType type) {
+    if (type != ReduceType::SUM) {
+        return BestOfRepeats(work, repeats, type);
+    }
+    if (work.Call().extent.isCount) {
+        return {AccumulateRepeats(repeats)};
+    }
+    std::vector<float> sums(repeats.size());
+    std::transform(repeats.begin(), repeats.end(), sums.begin(), [](const Reduced& sum) { return sum.value; });
+    AddInTree(sums.data(), sums.size(), 1, work.Call().a.type);
+    return {sums[0]};
+}
+
+/// How one result is stored.
+class ResultFormat {
+public:
+    ResultFormat(Reduction reduction, ElementType type)
+        : order_(reduction.type == ReduceType::SUM ? ReduceOrder::ORDER_ONLY_VALUE : reduction.order), type_(type) {}
+
+    bool HasIndex() const { return order_ != ReduceOrder::ORDER_ONLY_VALUE; }
+
+    size_t Bytes() const {
+        if (order_ == ReduceOrder::ORDER_ONLY_INDEX) {
+            return sizeof(uint32_t);
+        }
+        return HasIndex() ? 2 * SizeOf(type_) : SizeOf(type_);
+    }
+
+    /// `count` results side by side, which must start on a multiple of `alignment` bytes.
+    Footprint Describe(const VectorCall& call, size_t count, size_t alignment) const {
+        Footprint footprint =
+            DescribeBytes(call.name, call.dst.span, count * Bytes(), Access::Write, Flow::Opaque, alignment);
+        footprint.elementBits = static_cast<uint32_t>(8 * Bytes());
+        if (!HasIndex()) {
+            footprint.type = type_;
+        }
+        return footprint;
+    }
+
+    void Store(const Reduced& result, std::byte* target) const {
+        const size_t bytes = SizeOf(type_);
+        switch (order_) {
+            case ReduceOrder::ORDER_ONLY_VALUE: StoreFloats(&result.value, target, type_, 1); break;
+            case ReduceOrder::ORDER_ONLY_INDEX: std::memcpy(target, &result.index, sizeof(result.index)); break;
+            case ReduceOrder::ORDER_VALUE_INDEX:
+                StoreFloats(&result.value, target, type_, 1);
+                std::memcpy(target + bytes, &result.index, bytes);
+                break;
+            case ReduceOrder::ORDER_INDEX_VALUE:
+                std::memcpy(target, &result.index, bytes);
+                StoreFloats(&result.value, target + bytes, type_, 1);
+                break;
         }
     }
-    if (!sums.empty()) {
-        AddInTree(sums.data(), sums.size(), 1, call.a.type);
-        total.value = sums[0];
+
+private:
+    ReduceOrder order_;
+    ElementType type_;
+};
+
+size_t GroupsOfRepeat(const VectorWork& work) {
+    if (work.Call().op == VectorOp::ReducePairElem) {
+        return work.Covered().lanes / 2;
     }
-    return total;
+    return work.Call().op == VectorOp::ReduceDataBlock ? kBlocksInRepeat : 1;
 }
 
-size_t GroupsOfRepeat(ReduceScope scope, const Coverage& coverage) {
-    switch (scope) {
-        case ReduceScope::Pair: return coverage.lanes / 2;
-        case ReduceScope::Block: return kRepeatBytes / kBlockBytes;
-        case ReduceScope::Repeat:
-        case ReduceScope::All: break;
+/// Arch 2201 skips a group that has no lane in the mask. Arch 3510 writes the result of no lanes.
+LaneMasks WrittenGroups(const Coverage& coverage, size_t groups) {
+    if (!gCore.chip->computesInUb && !gCore.registers.maskCounts) {
+        return {FirstLanes(groups), FirstLanes(groups)};
     }
-    return 1;
+    return {UsedGroups(coverage, 0, groups), UsedGroups(coverage, coverage.repeats - 1, groups)};
 }
 
-/// A bit for each group of lanes that has one in the mask.
-LaneMask UsedGroups(const LaneMask& mask, size_t lanes, size_t groups) {
-    const LaneMask oneGroup = FirstLanes(lanes / groups);
-    LaneMask used;
-    for (size_t group = 0; group < groups; ++group) {
-        used[group] = (mask >> (group * lanes / groups) & oneGroup).any();
+Footprint ConsumedSource(const VectorWork& work) {
+    if (work.Call().a.type == ElementType::Half) {
+        Flag(CheckedRule::HalfReduce, "calls {} on half\nthe chip reduces float faster, so Cast first",
+             work.Call().name);
     }
-    return used;
+    Footprint source = work.Read(work.Call().a);
+    source.flow = Flow::Consumed;
+    return source;
 }
 
-size_t ResultBytes(ReduceOrder order, size_t elementBytes) {
-    return order == ReduceOrder::ORDER_ONLY_INDEX ? 4 : (order == ReduceOrder::ORDER_ONLY_VALUE ? 1 : 2) * elementBytes;
-}
-
-void StoreResult(const Reduced& result, ReduceOrder order, ElementType type, std::byte* target) {
-    const size_t bytes = SizeOf(type);
-    if (order != ReduceOrder::ORDER_ONLY_INDEX) {
-        StoreFloats(&result.value, target + (order == ReduceOrder::ORDER_INDEX_VALUE ? bytes : 0), type, 1);
+/// Arch 2201 keeps each repeat's result in the scratch tensor, and reduces those again. To find an index, it keeps the
+/// results of every round.
+ScratchUse ScratchOfReduction(const VectorWork& work, ReduceType type, bool withIndex) {
+    if (!gCore.chip->computesInUb || (type == ReduceType::SUM && work.Call().extent.isCount)) {
+        return {0, 0};
     }
-    if (order != ReduceOrder::ORDER_ONLY_VALUE) {
-        const auto index = static_cast<uint32_t>(result.index);
-        std::memcpy(target + (order == ReduceOrder::ORDER_VALUE_INDEX ? bytes : 0), &index,
-                    order == ReduceOrder::ORDER_ONLY_INDEX ? sizeof(index) : bytes);
+    const size_t resultBytes = (type == ReduceType::SUM ? 1 : 2) * SizeOf(work.Call().a.type);
+    size_t roundBytes = work.Covered().repeats * resultBytes;
+    ScratchUse use{RoundUp(roundBytes, kBlockBytes), roundBytes};
+    while (withIndex && roundBytes > resultBytes) {
+        roundBytes = CeilDiv(roundBytes, kRepeatBytes) * resultBytes;
+        use.needed += RoundUp(roundBytes, kBlockBytes);
     }
+    return use;
 }
 
 }  // namespace
 
-void RunReduce(const VectorCall& call, const Reduction& reduction, SourceLine at) {
-    Coverage coverage;
-    if (!BeginVectorCall(call, call.a.type, at, coverage)) {
+void RunReduce(const VectorCall& call, Reduction reduction, SourceLine at) {
+    const VectorWork work(call, call.a.type, at);
+    if (!work) {
         return;
     }
-    if (reduction.scope != ReduceScope::All && call.dst.repeatStride < 0) {
+    if (call.dst.repeatStride < 0) {
         Fault(rule::kInvalidOperand, "calls {} with a negative stride", call.name);
     }
-    if (call.a.type == ElementType::Half) {
-        Flag(CheckedRule::HalfReduce, "calls {} on half\nthe chip reduces float faster, so Cast first", call.name);
+    if (call.extent.number > UINT8_MAX && !gCore.registers.maskCounts) {
+        FlagTruncatedArgument(call.extent.number, call.extent.number & UINT8_MAX, 8, at);
     }
-    const size_t groups = GroupsOfRepeat(reduction.scope, coverage);
-    const size_t each = ResultBytes(reduction.order, SizeOf(call.dst.type));
-    const auto offsetOf = [&](size_t result) {
-        return (result / groups * static_cast<size_t>(call.dst.repeatStride) * groups + result % groups) * each;
-    };
-    const LaneMasks written{UsedGroups(coverage.mask, coverage.lanes, groups),
-                            UsedGroups(coverage.lastMask, coverage.lanes, groups)};
-    std::array operands{DescribeLanes(call, call.a, coverage, Access::Read),
-                        DescribeBytes(call, call.dst.span, each, Access::Write)};
-    operands[0].flow = Flow::Consumed;
-    if (reduction.scope != ReduceScope::All) {
-        operands[1].runBytes = groups * each;
-        operands[1].axes[1] = {coverage.repeats, offsetOf(groups)};
-        operands[1].lanes = &written;
-        operands[1].elementBits = static_cast<uint32_t>(8 * each);
-    }
-    const Issued issued(VectorInstruction(call, operands, at));
-    std::vector<Reduced> results =
-        ReduceGroups(call, coverage, Place(call.a, coverage, issued.Operand(0)), reduction.type, groups);
-    if (reduction.scope == ReduceScope::All) {
-        results = {CombineRepeats(call, coverage.lanes, std::move(results), reduction.type)};
-    }
+    const Coverage& coverage = work.Covered();
+    const size_t groups = GroupsOfRepeat(work);
+    const ResultFormat format(reduction, call.dst.type);
+    const size_t resultBytes = format.Bytes();
+    const size_t repeatStride = static_cast<size_t>(call.dst.repeatStride) * groups * resultBytes;
+    const LaneMasks written = WrittenGroups(coverage, groups);
+    std::array operands{ConsumedSource(work),
+                        format.Describe(call, groups, std::min(groups * resultBytes, kBlockBytes))};
+    operands[1].axes[1] = {coverage.repeats, repeatStride};
+    operands[1].lanes = &written;
+    const Issued issued(work.Describe(operands));
+    const std::span<const Reduced> results = ReduceGroups(work, issued.Operand(0), reduction.type, groups);
     std::byte* target = issued.Operand(1);
-    for (size_t result = 0; result < results.size(); ++result) {
-        if (results[result].any) {
-            StoreResult(results[result], reduction.order, call.dst.type, target + offsetOf(result));
+    for (size_t repeat = 0; repeat < coverage.repeats; ++repeat) {
+        const LaneMask& used = repeat + 1 == coverage.repeats ? written.lastMask : written.mask;
+        for (size_t group = 0; group < groups; ++group) {
+            if (used[group]) {
+                format.Store(results[repeat * groups + group], target + repeat * repeatStride + group * resultBytes);
+            }
         }
     }
+    if (groups == 1 && reduction.type == ReduceType::SUM) {
+        AccumulateRepeats(results);
+    } else if (groups == 1) {
+        BestOfRepeats(work, results, reduction.type);
+    }
+}
+
+void RunReduceAll(const VectorCall& call, Reduction reduction, const LocalSpan& scratch, SourceLine at) {
+    const VectorWork work(call, call.a.type, at);
+    if (!work) {
+        return;
+    }
+    const ResultFormat format(reduction, call.dst.type);
+    const bool endsOnScalarPipe =
+        gCore.chip->computesInUb && (reduction.type != ReduceType::SUM || call.extent.isCount);
+    const std::array operands{
+        ConsumedSource(work),
+        DescribeScratch(call.name, scratch, ScratchOfReduction(work, reduction.type, format.HasIndex())),
+        format.Describe(call, 1, format.Bytes())};
+    Reduced total;
+    {
+        const Issued issued(work.Describe(std::span(operands).first(endsOnScalarPipe ? 2 : 3)));
+        total = CombineRepeats(work, ReduceGroups(work, issued.Operand(0), reduction.type, 1), reduction.type);
+        FillWithJunk(issued, operands, 1);
+        if (!endsOnScalarPipe) {
+            format.Store(total, issued.Operand(2));
+            return;
+        }
+    }
+    CheckHasPipe(call.name);
+    OrderPipes(call.name, Pipe::V, Pipe::S, at);
+    {
+        const Issued store({.name = call.name,
+                            .family = Family::Scalar,
+                            .pipe = Pipe::S,
+                            .at = at,
+                            .operands = std::span(operands).last(1),
+                            .vector = &work});
+        format.Store(total, store.Operand(0));
+    }
+    OrderPipes(call.name, Pipe::S, Pipe::V, at);
+    OrderPipes(call.name, Pipe::S, Pipe::Mte3, at);
+}
+
+ReducedValues ReadReducedValues(SourceLine at) {
+    Enter(at);
+    return {gCore.registers.reducedSum, gCore.registers.reducedExtreme, gCore.registers.reducedIndex};
 }
 
 }  // namespace cubegroup::detail

@@ -26,7 +26,14 @@ inline double ExpInDouble(float argument) {
     return series * std::bit_cast<double>((std::bit_cast<uint64_t>(shifted) + 1023) << 52);
 }
 
-/// For a positive, finite argument.
+/// The logarithm where that is not finite, and else 0.
+inline float NonFinitePartOfLn(float argument) {
+    constexpr float kInfinity = std::numeric_limits<float>::infinity();
+    const float ofPositive = argument < kInfinity ? 0 : argument;
+    const float ofOther = argument == 0 ? -kInfinity : std::numeric_limits<float>::quiet_NaN();
+    return argument > 0 ? ofPositive : ofOther;
+}
+
 inline double LnInDouble(float argument) {
     // argument = 2^exponent * m, with m between the square roots of 1/2 and 2; and ln m = 2 atanh((m - 1) / (m + 1)).
     constexpr uint64_t kRootHalf = 0x3fe6a09e667f3bcd;
@@ -39,7 +46,7 @@ inline double LnInDouble(float argument) {
     for (int term = 17; term >= 1; term -= 2) {
         series = series * (ratio * ratio) + 1.0 / term;
     }
-    return exponent * kLn2 + 2 * ratio * series;
+    return exponent * kLn2 + NonFinitePartOfLn(argument) + 2 * ratio * series;
 }
 
 /// A float that rounds to a 16-bit type as `value` itself would: what is cut off survives in the last bit.

@@ -1,4 +1,11 @@
-// Elementwise vector calls. Each has a count form, for the first elements, and a repeat form with a mask and strides.
+// The elementwise vector calls of operations.h. Each has a count form, for the first elements, and a repeat form.
+//
+// | Form   | Count form                     | Repeat form                                                     |
+// |--------|--------------------------------|-----------------------------------------------------------------|
+// | Unary  | `Name(dst, src, count)`        | `Name(dst, src, mask, repeatTime, UnaryRepeatParams)`           |
+// | Binary | `Name(dst, src0, src1, count)` | `Name(dst, src0, src1, mask, repeatTime, BinaryRepeatParams)`   |
+// | Scalar | `Name(dst, src, value, count)` | `Name(dst, src, value, mask, repeatTime, UnaryRepeatParams)`    |
+// | Fill   | `Name(dst, value, count)`      | `Name(dst, value, mask, repeatTime, blockStride, repeatStride)` |
 //
 // A source may be the destination itself, but must not overlap it in part. Integers wrap.
 #pragma once
@@ -9,126 +16,157 @@
 
 namespace cubegroup::detail {
 
-template <VectorOp kOp, class T>
+/// For a result of T and sources of U.
+template <Domain kDomain, class T, class U = T>
 void Elementwise(const VectorCall& call, SourceLine at) {
-    static_assert(CheckVectorType<kOp, T>());
-    RunElementwise(kOp, call, at);
+    static_assert(CheckDomain<kDomain, T>());
+    static_assert(std::is_same_v<T, U> || (std::is_same_v<T, float> && kIsFloating<U>),
+                  "the sources must have the result's type, or be 16-bit floats beside a float result");
+    RunElementwise(call, at);
 }
-
-/// The type of a source beside a destination of T: the same, or for an accumulating call half beside float.
-template <VectorOp kOp, class T, class U>
-concept SourceOf = std::is_same_v<T, U> ||(kOp == VectorOp::MulAddDst && std::is_same_v<T, float> && kIsFloating<U>);
 
 }  // namespace cubegroup::detail
 
-// `U` is the type of the sources, and the variable arguments are the template parameters before `isSetMask`.
-#define CUBEGROUP_BINARY_CALL(Name, op, U, ...)                                                                 \
-    template <__VA_ARGS__, bool isSetMask = true>                                                               \
-    requires cubegroup::detail::SourceOf<cubegroup::detail::VectorOp::op, T, U>                                 \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, int32_t count, \
+// In these, the variable arguments are the template parameters, `U` is the type of the sources, and `Named` is the
+// scalar's type if the kernel names it.
+#define CUBEGROUP_UNARY_CALLS(Name, domain)                                                                     \
+    template <class T, bool isSetMask = true>                                                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count,                              \
               cubegroup::detail::CallSite at = {}) {                                                            \
-        cubegroup::detail::Elementwise<cubegroup::detail::VectorOp::op, T>(                                     \
-            {#Name, cubegroup::detail::FirstElements(count, isSetMask), dst, src0, src1}, at);                  \
+        using namespace cubegroup::detail;                                                                      \
+        Elementwise<Domain::domain, T>({VectorOp::Name, #Name, FirstElements(count, isSetMask), dst, src}, at); \
     }                                                                                                           \
-    template <__VA_ARGS__, bool isSetMask = true>                                                               \
-    requires cubegroup::detail::SourceOf<cubegroup::detail::VectorOp::op, T, U>                                 \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,                \
-              cubegroup::detail::MaskArgument mask, uint8_t repeatTime, const BinaryRepeatParams& params,       \
+    template <class T, bool isSetMask = true>                                                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubegroup::detail::MaskArgument mask,       \
+              cubegroup::detail::Narrow8 repeatTime, const UnaryRepeatParams& params,                           \
               cubegroup::detail::CallSite at = {}) {                                                            \
-        cubegroup::detail::Elementwise<cubegroup::detail::VectorOp::op, T>(                                     \
-            {#Name,                                                                                             \
-             cubegroup::detail::Repeats(mask, repeatTime, isSetMask),                                           \
-             {dst, params.dstBlkStride, params.dstRepStride},                                                   \
-             {src0, params.src0BlkStride, params.src0RepStride},                                                \
-             {src1, params.src1BlkStride, params.src1RepStride}},                                               \
-            at);                                                                                                \
+        using namespace cubegroup::detail;                                                                      \
+        Elementwise<Domain::domain, T>({VectorOp::Name,                                                         \
+                                        #Name,                                                                  \
+                                        Repeats(mask, repeatTime, isSetMask),                                   \
+                                        {dst, params.dstBlkStride, params.dstRepStride},                        \
+                                        {src, params.srcBlkStride, params.srcRepStride}},                       \
+                                       at);                                                                     \
     }
 
-#define CUBEGROUP_SCALAR_CALL(Name, op, U, ...)                                                          \
-    template <__VA_ARGS__, bool isSetMask = true>                                                        \
-    requires cubegroup::detail::SourceOf<cubegroup::detail::VectorOp::op, T, U>                          \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::type_identity_t<U> scalarValue, \
-              int32_t count, cubegroup::detail::CallSite at = {}) {                                      \
-        cubegroup::detail::Elementwise<cubegroup::detail::VectorOp::op, T>(                              \
-            {#Name, cubegroup::detail::FirstElements(count, isSetMask), dst, src,                        \
-             cubegroup::detail::VectorOperand::Scalar(scalarValue)},                                     \
-            at);                                                                                         \
-    }                                                                                                    \
-    template <__VA_ARGS__, bool isSetMask = true>                                                        \
-    requires cubegroup::detail::SourceOf<cubegroup::detail::VectorOp::op, T, U>                          \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::type_identity_t<U> scalarValue, \
-              cubegroup::detail::MaskArgument mask, uint8_t repeatTime, const UnaryRepeatParams& params, \
-              cubegroup::detail::CallSite at = {}) {                                                     \
-        cubegroup::detail::Elementwise<cubegroup::detail::VectorOp::op, T>(                              \
-            {#Name,                                                                                      \
-             cubegroup::detail::Repeats(mask, repeatTime, isSetMask),                                    \
-             {dst, params.dstBlkStride, params.dstRepStride},                                            \
-             {src, params.srcBlkStride, params.srcRepStride},                                            \
-             cubegroup::detail::VectorOperand::Scalar(scalarValue)},                                     \
-            at);                                                                                         \
+#define CUBEGROUP_BINARY_CALLS(Name, Op, domain, U, ...)                                                           \
+    template <__VA_ARGS__>                                                                                         \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, int32_t count,    \
+              cubegroup::detail::CallSite at = {}) {                                                               \
+        using namespace cubegroup::detail;                                                                         \
+        Elementwise<Domain::domain, T, U>({VectorOp::Op, #Name, FirstElements(count, isSetMask), dst, src0, src1}, \
+                                          at);                                                                     \
+    }                                                                                                              \
+    template <__VA_ARGS__>                                                                                         \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,                   \
+              cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,                         \
+              const BinaryRepeatParams& params, cubegroup::detail::CallSite at = {}) {                             \
+        using namespace cubegroup::detail;                                                                         \
+        Elementwise<Domain::domain, T, U>({VectorOp::Op,                                                           \
+                                           #Name,                                                                  \
+                                           Repeats(mask, repeatTime, isSetMask),                                   \
+                                           {dst, params.dstBlkStride, params.dstRepStride},                        \
+                                           {src0, params.src0BlkStride, params.src0RepStride},                     \
+                                           {src1, params.src1BlkStride, params.src1RepStride}},                    \
+                                          at);                                                                     \
     }
 
-#define CUBEGROUP_UNARY_CALL(Name)                                                                        \
-    template <class T, bool isSetMask = true>                                                             \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count,                        \
-              cubegroup::detail::CallSite at = {}) {                                                      \
-        cubegroup::detail::Elementwise<cubegroup::detail::VectorOp::Name, T>(                             \
-            {#Name, cubegroup::detail::FirstElements(count, isSetMask), dst, src}, at);                   \
-    }                                                                                                     \
-    template <class T, bool isSetMask = true>                                                             \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubegroup::detail::MaskArgument mask, \
-              uint8_t repeatTime, const UnaryRepeatParams& params, cubegroup::detail::CallSite at = {}) { \
-        cubegroup::detail::Elementwise<cubegroup::detail::VectorOp::Name, T>(                             \
-            {#Name,                                                                                       \
-             cubegroup::detail::Repeats(mask, repeatTime, isSetMask),                                     \
-             {dst, params.dstBlkStride, params.dstRepStride},                                             \
-             {src, params.srcBlkStride, params.srcRepStride}},                                            \
-            at);                                                                                          \
+#define CUBEGROUP_SCALAR_CALLS(Name, domain, U, Named, ...)                                                            \
+    template <__VA_ARGS__>                                                                                             \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, cubegroup::detail::ScalarOf<U> scalarValue,        \
+              int32_t count, cubegroup::detail::CallSite at = {}) {                                                    \
+        using namespace cubegroup::detail;                                                                             \
+        Elementwise<Domain::domain, T, U>(                                                                             \
+            {VectorOp::Name, #Name, FirstElements(count, isSetMask), dst, src, scalarValue.template Operand<Named>()}, \
+            at);                                                                                                       \
+    }                                                                                                                  \
+    template <__VA_ARGS__>                                                                                             \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, cubegroup::detail::ScalarOf<U> scalarValue,        \
+              cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,                             \
+              const UnaryRepeatParams& params, cubegroup::detail::CallSite at = {}) {                                  \
+        using namespace cubegroup::detail;                                                                             \
+        Elementwise<Domain::domain, T, U>({VectorOp::Name,                                                             \
+                                           #Name,                                                                      \
+                                           Repeats(mask, repeatTime, isSetMask),                                       \
+                                           {dst, params.dstBlkStride, params.dstRepStride},                            \
+                                           {src, params.srcBlkStride, params.srcRepStride},                            \
+                                           scalarValue.template Operand<Named>()},                                     \
+                                          at);                                                                         \
     }
+
+// One for each form of the table.
+#define CUBEGROUP_FORM_Unary(Name, domain) CUBEGROUP_UNARY_CALLS(Name, domain) CUBEGROUP_CALL_AS_ARGUMENT(Name)
+#define CUBEGROUP_FORM_Binary(Name, domain) \
+    CUBEGROUP_BINARY_CALLS(Name, Name, domain, T, class T, bool isSetMask = true) CUBEGROUP_CALL_AS_ARGUMENT(Name)
+#define CUBEGROUP_FORM_MixedBinary(Name, domain)                                           \
+    CUBEGROUP_BINARY_CALLS(Name, Name, domain, U, class T, class U, bool isSetMask = true) \
+    CUBEGROUP_MIXED_CALL_AS_ARGUMENT(Name)
+#define CUBEGROUP_FORM_Scalar(Name, domain)                                                                         \
+    CUBEGROUP_SCALAR_CALLS(Name, domain, T, Named, class Named = cubegroup::detail::Deduced, bool isSetMask = true, \
+                           class T = Named)                                                                         \
+    CUBEGROUP_SCALAR_CALLS(Name, domain, T, U, class T, class U, bool isSetMask = true)                             \
+    CUBEGROUP_CALL_AS_ARGUMENT(Name)
+#define CUBEGROUP_FORM_MixedScalar(Name, domain)                                                      \
+    CUBEGROUP_SCALAR_CALLS(Name, domain, U, Named, class T, class Named = cubegroup::detail::Deduced, \
+                           bool isSetMask = true, class U = Named)                                    \
+    CUBEGROUP_MIXED_CALL_AS_ARGUMENT(Name)
+#define CUBEGROUP_FORM_Fill(Name, domain)                                                                              \
+    template <class Named = cubegroup::detail::Deduced, bool isSetMask = true, class T = Named>                        \
+    void Name(const LocalTensor<T>& dst, cubegroup::detail::ScalarOf<T> scalarValue, int32_t count,                    \
+              cubegroup::detail::CallSite at = {}) {                                                                   \
+        using namespace cubegroup::detail;                                                                             \
+        Elementwise<Domain::domain, T>(                                                                                \
+            {VectorOp::Name, #Name, FirstElements(count, isSetMask), dst, scalarValue.template Operand<Named>()}, at); \
+    }                                                                                                                  \
+    template <class Named = cubegroup::detail::Deduced, bool isSetMask = true, class T = Named>                        \
+    void Name(const LocalTensor<T>& dst, cubegroup::detail::ScalarOf<T> scalarValue,                                   \
+              cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,                             \
+              cubegroup::detail::Narrow16 dstBlockStride, cubegroup::detail::Narrow8 dstRepeatStride,                  \
+              cubegroup::detail::CallSite at = {}) {                                                                   \
+        using namespace cubegroup::detail;                                                                             \
+        Elementwise<Domain::domain, T>({VectorOp::Name,                                                                \
+                                        #Name,                                                                         \
+                                        Repeats(mask, repeatTime, isSetMask),                                          \
+                                        {dst, dstBlockStride, dstRepeatStride},                                        \
+                                        scalarValue.template Operand<Named>()},                                        \
+                                       at);                                                                            \
+    }                                                                                                                  \
+    CUBEGROUP_CALL_AS_ARGUMENT(Name)
+#define CUBEGROUP_FORM_Custom(Name, domain)
+#define CUBEGROUP_DECLARE_CALLS(Name, form, cName, domain, ...) CUBEGROUP_FORM_##form(Name, domain)
 
 namespace AscendC {
 
-/// `Name(dst, src0, src1, count)` and `Name(dst, src0, src1, mask, repeatTime, BinaryRepeatParams)`.
-CUBEGROUP_BINARY_CALL(Add, Add, T, class T)
-CUBEGROUP_BINARY_CALL(Sub, Sub, T, class T)
-CUBEGROUP_BINARY_CALL(Mul, Mul, T, class T)
-CUBEGROUP_BINARY_CALL(Div, Div, T, class T)
-CUBEGROUP_BINARY_CALL(Max, Max, T, class T)
-CUBEGROUP_BINARY_CALL(Min, Min, T, class T)
-CUBEGROUP_BINARY_CALL(And, And, T, class T)
-CUBEGROUP_BINARY_CALL(Or, Or, T, class T)
-CUBEGROUP_BINARY_CALL(AddRelu, AddRelu, T, class T)
-CUBEGROUP_BINARY_CALL(SubRelu, SubRelu, T, class T)
-CUBEGROUP_BINARY_CALL(FusedMulAdd, FusedMulAdd, T, class T)
-CUBEGROUP_BINARY_CALL(FusedMulAddRelu, FusedMulAddRelu, T, class T)
-CUBEGROUP_BINARY_CALL(MulAddRelu, FusedMulAddRelu, T, class T)
-CUBEGROUP_BINARY_CALL(MulAddDst, MulAddDst, U, class T, class U)
+CUBEGROUP_FOR_EACH_VECTOR_OP(CUBEGROUP_DECLARE_CALLS)
 
-/// `Name(dst, src, scalar, count)` and `Name(dst, src, scalar, mask, repeatTime, UnaryRepeatParams)`.
-CUBEGROUP_SCALAR_CALL(Adds, Add, T, class T)
-CUBEGROUP_SCALAR_CALL(Subs, Sub, T, class T)
-CUBEGROUP_SCALAR_CALL(Muls, Mul, T, class T)
-CUBEGROUP_SCALAR_CALL(Divs, Div, T, class T)
-CUBEGROUP_SCALAR_CALL(Maxs, Max, T, class T)
-CUBEGROUP_SCALAR_CALL(Mins, Min, T, class T)
-CUBEGROUP_SCALAR_CALL(LeakyRelu, LeakyRelu, T, class T)
-CUBEGROUP_SCALAR_CALL(ShiftLeft, ShiftLeft, T, class T)
-CUBEGROUP_SCALAR_CALL(ShiftRight, ShiftRight, T, class T)
-CUBEGROUP_SCALAR_CALL(Axpy, MulAddDst, U, class T, class U)
+/// The older name of MulAddRelu.
+CUBEGROUP_BINARY_CALLS(FusedMulAddRelu, MulAddRelu, Numbers, T, class T, bool isSetMask = true)
 
-/// `Name(dst, src, count)` and `Name(dst, src, mask, repeatTime, UnaryRepeatParams)`.
-CUBEGROUP_UNARY_CALL(Relu)
-CUBEGROUP_UNARY_CALL(Abs)
-CUBEGROUP_UNARY_CALL(Neg)
-CUBEGROUP_UNARY_CALL(Not)
-CUBEGROUP_UNARY_CALL(Exp)
-CUBEGROUP_UNARY_CALL(Ln)
-CUBEGROUP_UNARY_CALL(Sqrt)
-CUBEGROUP_UNARY_CALL(Rsqrt)
-CUBEGROUP_UNARY_CALL(Reciprocal)
+/// With `roundEn`, a signed element gets back the last bit that was shifted out.
+template <class Named = cubegroup::detail::Deduced, bool isSetMask = true, class T = Named>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubegroup::detail::ScalarOf<T> scalarValue,
+                cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,
+                const UnaryRepeatParams& params, bool roundEn, cubegroup::detail::CallSite at = {}) {
+    using namespace cubegroup::detail;
+    const bool rounds = roundEn && std::is_signed_v<T>;
+    Elementwise<Domain::Integers, T>({rounds ? VectorOp::ShiftRightRound : VectorOp::ShiftRight,
+                                      rounds ? "ShiftRight with roundEn" : "ShiftRight",
+                                      Repeats(mask, repeatTime, isSetMask),
+                                      {dst, params.dstBlkStride, params.dstRepStride},
+                                      {src, params.srcBlkStride, params.srcRepStride},
+                                      scalarValue.template Operand<Named>()},
+                                     at);
+}
+template <class T, class U, bool isSetMask = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::type_identity_t<U> scalarValue,
+                cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,
+                const UnaryRepeatParams& params, bool roundEn, cubegroup::detail::CallSite at = {}) {
+    ShiftRight<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, params, roundEn, at);
+}
 
 }  // namespace AscendC
 
-#undef CUBEGROUP_BINARY_CALL
-#undef CUBEGROUP_SCALAR_CALL
-#undef CUBEGROUP_UNARY_CALL
+#undef CUBEGROUP_UNARY_CALLS
+#undef CUBEGROUP_BINARY_CALLS
+#undef CUBEGROUP_SCALAR_CALLS
+#undef CUBEGROUP_DECLARE_CALLS

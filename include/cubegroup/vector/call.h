@@ -12,48 +12,15 @@
 #include "cubegroup/base/call_site.h"
 #include "cubegroup/base/element_type.h"
 #include "cubegroup/core/local_tensor.h"
-
-namespace AscendC {
-
-/// The strides of an instruction with one source, in blocks.
-struct UnaryRepeatParams {
-    constexpr UnaryRepeatParams() = default;
-    constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep)
-        : dstBlkStride(dstBlk), srcBlkStride(srcBlk), dstRepStride(dstRep), srcRepStride(srcRep) {}
-
-    uint16_t dstBlkStride = 1;
-    uint16_t srcBlkStride = 1;
-    uint8_t dstRepStride = 8;
-    uint8_t srcRepStride = 8;
-};
-
-/// The strides of an instruction with two sources, in blocks.
-struct BinaryRepeatParams {
-    constexpr BinaryRepeatParams() = default;
-    constexpr BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep, uint8_t src0Rep,
-                                 uint8_t src1Rep)
-        : dstBlkStride(dstBlk),
-          src0BlkStride(src0Blk),
-          src1BlkStride(src1Blk),
-          dstRepStride(dstRep),
-          src0RepStride(src0Rep),
-          src1RepStride(src1Rep) {}
-
-    uint8_t dstBlkStride = 1;
-    uint8_t src0BlkStride = 1;
-    uint8_t src1BlkStride = 1;
-    uint8_t dstRepStride = 8;
-    uint8_t src0RepStride = 8;
-    uint8_t src1RepStride = 8;
-};
-
-}  // namespace AscendC
+#include "cubegroup/vector/operations.h"
+#include "cubegroup/vector/repeat_params.h"
 
 namespace cubegroup::detail {
 
 /// A call's `mask`: a number of lanes, or two words with a bit for each.
 struct MaskArgument {
-    template <class Number, std::enable_if_t<std::is_arithmetic_v<Number> || std::is_enum_v<Number>, int> = 0>
+    template <class Number,
+              std::enable_if_t<std::is_convertible_v<Number, uint64_t> || std::is_enum_v<Number>, int> = 0>
     constexpr MaskArgument(Number lanes) : low(static_cast<uint64_t>(lanes)) {}
     constexpr MaskArgument(const uint64_t* bits) : low(bits[0]), high(bits[1]), isBits(true) {}
 
@@ -64,25 +31,24 @@ struct MaskArgument {
 
 /// Which elements an instruction covers.
 struct VectorExtent {
-    enum class Form : uint8_t { Count, Masked, MaskRegister };
-
-    Form form = Form::Count;
-    int64_t number = 0;  ///< Of elements for Count; else of repeats.
+    bool isCount = true;   ///< The count form, and not the repeat form.
+    bool setsMask = true;  ///< The call's `isSetMask`.
+    int64_t number = 0;    ///< Of elements for the count form; else of repeats.
     MaskArgument mask = 0;
 };
 
 constexpr VectorExtent FirstElements(int64_t count, bool setsMask = true) {
-    return {setsMask ? VectorExtent::Form::Count : VectorExtent::Form::MaskRegister, setsMask ? count : 1};
+    return {true, setsMask, count};
 }
 
 constexpr VectorExtent Repeats(MaskArgument mask, int64_t repeats, bool setsMask = true) {
-    return {setsMask ? VectorExtent::Form::Masked : VectorExtent::Form::MaskRegister, repeats, mask};
+    return {false, setsMask, repeats, mask};
 }
 
 /// A tensor with its strides, a scalar, or nothing.
 struct VectorOperand {
     enum class Kind : uint8_t { None, Tensor, Scalar };
-    static constexpr int32_t kContiguous = -1;
+    static constexpr int32_t kContiguous = INT32_MIN;
 
     VectorOperand() = default;
     VectorOperand(const LocalSpan& where, ElementType element, int32_t blocks = 1, int32_t repeats = kContiguous)
@@ -92,75 +58,101 @@ struct VectorOperand {
         : VectorOperand(tensor.Span(), ElementTypeOf<T>(), blocks, repeats) {}
 
     template <class T>
-    static VectorOperand Scalar(T value) {
+    static VectorOperand Scalar(T value, bool mistyped = false) {
         VectorOperand operand;
         operand.kind = Kind::Scalar;
         operand.type = ElementTypeOf<T>();
+        operand.mistyped = mistyped;
         std::memcpy(&operand.scalar, &value, sizeof(T));
         return operand;
     }
 
     Kind kind = Kind::None;
     ElementType type{};
+    bool mistyped = false;  ///< A scalar that was given as another type, which the vendor's compiler would refuse.
     int32_t blockStride = 1;
     int32_t repeatStride = kContiguous;
     LocalSpan span;
     uint64_t scalar = 0;
 };
 
+/// How the kernel wrote a call.
+enum class VectorApi : uint8_t { Function, Operator, C };
+
 struct VectorCall {
+    VectorOp op;
     const char* name;  ///< For reports.
     VectorExtent extent;
     VectorOperand dst;
     VectorOperand a;
     VectorOperand b{};
+    VectorApi api = VectorApi::Function;
 };
 
-/// What an elementwise instruction computes from d, the destination's old value, and the sources a and b.
-enum class VectorOp : uint8_t {
-    Copy,
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Max,
-    Min,
-    AddRelu,
-    SubRelu,
-    MulAddDst,    ///< a * b + d
-    FusedMulAdd,  ///< a * d + b
-    FusedMulAddRelu,
-    LeakyRelu,  ///< b is the slope.
-    Relu,
-    Abs,
-    Neg,
-    Exp,
-    Ln,
-    Sqrt,
-    Rsqrt,
-    Reciprocal,
-    And,
-    Or,
-    Not,
-    ShiftLeft,
-    ShiftRight,
+/// The default of a template parameter, by which a call knows that the kernel left its type to be deduced.
+struct Deduced {};
+
+/// A scalar beside tensors of T. The vendor's calls deduce T from both, so unless the kernel names T they must agree.
+template <class T>
+class TypedScalar {
+public:
+    TypedScalar() = default;
+    template <class Given, std::enable_if_t<std::is_convertible_v<const Given&, T>, int> = 0>
+    TypedScalar(const Given& given)
+        : value_(static_cast<T>(given)), converted_(!std::is_same_v<std::remove_cv_t<Given>, std::remove_cv_t<T>>) {}
+
+    /// `Named` is the type that the kernel named, or Deduced.
+    template <class Named>
+    VectorOperand Operand() const {
+        static_assert(kIsOneOf<Named, Deduced, T>, "the call names another type than its tensors have");
+        return VectorOperand::Scalar(value_, converted_ && std::is_same_v<Named, Deduced>);
+    }
+
+private:
+    T value_{};
+    bool converted_ = false;
 };
+
+template <class T>
+using ScalarOf = std::type_identity_t<TypedScalar<T>>;
 
 template <class T>
 inline constexpr bool kIsFloating = kIsOneOf<T, half, bfloat16_t, float>;
 
-/// True, or a compile error if the operation has no meaning for T.
-template <VectorOp kOp, class T>
-constexpr bool CheckVectorType() {
-    using enum VectorOp;
-    static_assert(kIsFloating<T> || std::is_integral_v<T>, "vector calls take half, bfloat16_t, float or integers");
-    static_assert(kIsFloating<T> || !((kOp >= Exp && kOp <= Reciprocal) || kOp == LeakyRelu),
-                  "this vector call takes half, bfloat16_t or float");
-    static_assert(std::is_integral_v<T> || kOp < ShiftLeft, "a shift takes integers");
+/// True, or a compile error if T is outside the domain.
+template <Domain kDomain, class T>
+constexpr bool CheckDomain() {
+    static_assert(kDomain != Domain::Numbers || kIsFloating<T> || std::is_integral_v<T>,
+                  "vector calls take half, bfloat16_t, float or integers");
+    static_assert(kDomain != Domain::Floats || kIsFloating<T>, "this vector call takes half, bfloat16_t or float");
+    static_assert(kDomain != Domain::Integers || std::is_integral_v<T>, "this vector call takes integers");
     return true;
 }
 
-/// These do nothing on an AIC, as on the chip.
-void RunElementwise(VectorOp op, const VectorCall& call, SourceLine at);
+/// Like every vector call, it does nothing on an AIC, as on the chip.
+void RunElementwise(const VectorCall& call, SourceLine at);
+
+/// The line of the core's last call, for a call that cannot take a CallSite.
+SourceLine LastCallLine();
+
+inline CallSite LastCallSite() {
+    const SourceLine last = LastCallLine();
+    return {CallSite::Here(), last.file, last.line};
+}
 
 }  // namespace cubegroup::detail
+
+/// Lets `Name` be a template argument or a function pointer, which needs the vendor's exact signature, with no
+/// CallSite. Only such a target can deduce `Void`, so an ordinary call never comes here.
+#define CUBEGROUP_CALL_AS_ARGUMENT(Name)                                            \
+    template <class T, auto... kOptions, class Void, class... Arguments>            \
+    Void Name(const LocalTensor<T>& dst, Arguments... arguments) {                  \
+        Name<T, kOptions...>(dst, arguments..., cubegroup::detail::LastCallSite()); \
+    }
+
+/// The same for a call whose template parameters begin with the types of its result and its source.
+#define CUBEGROUP_MIXED_CALL_AS_ARGUMENT(Name)                                                \
+    template <class T, class U, auto... kOptions, class Void, class... Arguments>             \
+    Void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, Arguments... arguments) { \
+        Name<T, U, kOptions...>(dst, src, arguments..., cubegroup::detail::LastCallSite());   \
+    }

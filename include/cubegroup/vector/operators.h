@@ -1,13 +1,12 @@
 // `dst = src0 + src1` and the like, over the whole of `dst`, or for a comparison of `src0`.
+//
+// An operator cannot take a CallSite, so a report gives the line of the call before it.
 #pragma once
 
 #include "cubegroup/vector/arithmetic.h"
 #include "cubegroup/vector/compare.h"
 
 namespace cubegroup::detail {
-
-/// An operator cannot take a CallSite, so a report gives the line of the call before it.
-SourceLine LastCallSite();
 
 /// `kWhat` is a VectorOp or a CMPMODE.
 template <auto kWhat, class T>
@@ -16,9 +15,13 @@ struct TensorExpression {
     void AssignTo(const AscendC::LocalTensor<U>& dst) const {
         if constexpr (std::is_same_v<decltype(kWhat), VectorOp>) {
             static_assert(std::is_same_v<T, U>, "the tensors of an expression must have one type");
-            Elementwise<kWhat, T>({"an operator", FirstElements(dst.GetSize()), dst, left, right}, LastCallSite());
+            Elementwise<Domain::Numbers, T>(
+                {kWhat, "an operator", FirstElements(dst.GetSize()), dst, left, right, VectorApi::Operator},
+                LastCallSite());
         } else {
-            RunCompare({"an operator", FirstElements(left.GetSize()), dst, left, right}, kWhat, LastCallSite());
+            RunCompare({VectorOp::Compare, "an operator", FirstElements(left.GetSize()), dst, left, right,
+                        VectorApi::Operator},
+                       kWhat, LastCallSite());
         }
     }
 

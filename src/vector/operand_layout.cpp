@@ -1,14 +1,13 @@
 // The chip's constraints on how a vector instruction's operands lie.
 
 #include <algorithm>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "core/core.h"
 #include "report/findings.h"
-#include "vector/instruction.h"
 #include "vector/vector_rules.h"
+#include "vector/work.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -29,10 +28,11 @@ void ForEachUsedBlock(const PlacedOperand& operand, const Coverage& coverage, si
 }
 
 /// The chip lets these accumulate through their second source.
-bool MayAccumulate(const Instruction& call, ElementType type, const PlacedOperand& dst, const PlacedOperand& b) {
-    static constexpr std::array<std::string_view, 12> kCalls{
-        "Add", "Sub", "Mul", "Max", "Min", "AddRelu", "SubRelu", "asc_add", "asc_sub", "asc_mul", "asc_max", "asc_min"};
-    return std::find(kCalls.begin(), kCalls.end(), call.name) != kCalls.end() &&
+bool MayAccumulate(const VectorCall& call, const PlacedOperand& dst, const PlacedOperand& b) {
+    using enum VectorOp;
+    static constexpr std::array kCalls{Add, Sub, Mul, Max, Min, AddRelu, SubRelu};
+    const ElementType type = call.dst.type;
+    return std::find(kCalls.begin(), kCalls.end(), call.op) != kCalls.end() &&
            (type == ElementType::Half || type == ElementType::Float || type == ElementType::Int32) &&
            (dst.repeatStride == 0 || b.repeatStride == 0);
 }
@@ -117,51 +117,22 @@ const char* FindBankConflict(const BankUse& dst, const BankUse& a, const BankUse
                : nullptr;
 }
 
-Coverage CoverageOf(std::span<const Footprint> operands) {
-    Coverage coverage;
-    uint32_t widest = 8;
-    for (const Footprint& operand : operands) {
-        widest = std::max(widest, operand.elementBits);
-    }
-    coverage.lanes = 8 * kRepeatBytes / widest;
-    const Footprint& result = operands.back();
-    if (result.lanes != nullptr) {
-        static_cast<LaneMasks&>(coverage) = *result.lanes;
-        coverage.repeats = result.axes[1].count;
-        return coverage;
-    }
-    const size_t count = 8 * result.runBytes / result.elementBits;
-    coverage.repeats = CeilDiv(count, coverage.lanes);
-    coverage.mask = FirstLanes(coverage.lanes);
-    coverage.lastMask = FirstLanes(count + coverage.lanes - coverage.repeats * coverage.lanes);
-    return coverage;
-}
-
-PlacedOperand LayoutOf(const Footprint& operand, const Coverage& coverage) {
-    if (operand.Empty()) {
-        return {};
-    }
-    auto* data = const_cast<std::byte*>(operand.Start());
-    const size_t elementBytes = operand.elementBits / 8;
-    if (operand.lanes == nullptr) {
-        return {data, elementBytes, kBlockBytes, coverage.lanes * elementBytes};
-    }
-    return {data, elementBytes, operand.axes[0].stride, operand.axes[1].stride};
-}
-
 /// For the calls whose operands begin with two sources and a result, all in lanes.
 class OperandLayoutRule final : public Observer {
 public:
     void Before(const Instruction& call) override {
-        if (call.family != Family::Vector || call.operands.size() < 3 || call.operands[2].elementBits < 8) {
+        if (call.vector == nullptr || call.operands.size() < 3 || !call.operands[2].Writes() ||
+            call.operands[2].flow != Flow::Lanes || call.operands[2].elementBits < 8) {
             return;
         }
-        const Coverage coverage = CoverageOf(call.operands.first(3));
-        const PlacedOperand a = LayoutOf(call.operands[0], coverage);
-        const PlacedOperand b = LayoutOf(call.operands[1], coverage);
-        const PlacedOperand dst = LayoutOf(call.operands[2], coverage);
+        const VectorWork& work = *call.vector;
+        const Coverage& coverage = work.Covered();
+        const auto place = [&](const VectorOperand& operand) { return work.Place(operand, operand.span.Data()); };
+        const PlacedOperand a = place(work.Call().a);
+        const PlacedOperand b = place(work.Call().b);
+        const PlacedOperand dst = place(work.Call().dst);
         CheckOverlap(call, coverage, dst, a, false);
-        CheckOverlap(call, coverage, dst, b, MayAccumulate(call, call.operands[2].type, dst, b));
+        CheckOverlap(call, coverage, dst, b, MayAccumulate(work.Call(), dst, b));
         if (!Checks(CheckedRule::BankConflict) || !gCore.chip->computesInUb) {
             return;
         }
@@ -176,8 +147,8 @@ public:
 
 }  // namespace
 
-void AttachVectorRules() {
-    gCore.observers.push_back(std::make_unique<OperandLayoutRule>());
+std::unique_ptr<Observer> MakeOperandLayoutRule() {
+    return std::make_unique<OperandLayoutRule>();
 }
 
 }  // namespace cubegroup::detail
