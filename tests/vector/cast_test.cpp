@@ -32,7 +32,7 @@ long double CastModel(long double value, RoundMode mode, bool toWhole) {
         return std::clamp<long double>(RoundedWhole(value, mode), std::numeric_limits<To>::min(),
                                        std::numeric_limits<To>::max());
     } else {
-        const int digits = sizeof(To) == 4 ? 24 : (std::is_same_v<To, half> ? 11 : 8);
+        const int digits = std::numeric_limits<To>::digits;
         const int exponent = std::max(value == 0 ? 0 : std::ilogb(value), std::is_same_v<To, half> ? -14 : -126);
         const int step = toWhole ? 0 : exponent + 1 - digits;
         return std::ldexp(RoundedWhole(std::ldexp(value, -step), mode), step);
@@ -42,8 +42,11 @@ long double CastModel(long double value, RoundMode mode, bool toWhole) {
 template <class To, class From>
 void CallCast(AscendC::LocalTensor<To> d, AscendC::LocalTensor<From> a, AscendC::LocalTensor<From> /*b*/,
               CallShape shape, RoundMode mode) {
-    shape.form == CallShape::Count ? AscendC::Cast(d, a, mode, shape.count)
-                                   : AscendC::Cast(d, a, mode, shape.Mask(), shape.repeats, shape.Unary());
+    if (shape.form == CallShape::Count) {
+        AscendC::Cast(d, a, mode, shape.count);
+    } else {
+        AscendC::Cast(d, a, mode, shape.Mask(), shape.repeats, shape.Unary());
+    }
 }
 
 /// Values of every size up to 2^`bits`, with few enough digits that many are ties.
@@ -70,7 +73,7 @@ void CheckCasts(const UbImage& image, uint32_t bits) {
         image.Run<To, From>(CallCast<To, From>, shape, mode);
         INFO(ToString(detail::ElementTypeOf<From>())
              << " to " << ToString(detail::ElementTypeOf<To>()) << ", trial " << trial);
-        REQUIRE(std::equal(expected.begin(), expected.end(), image.Part<To>(0), Same<To>));
+        RequireElements<To>(image.Part<To>(0), expected, [](To one, To other) { return one == other; });
     }
 }
 
@@ -109,6 +112,34 @@ TEST_CASE("Cast at the edges: NaN, overflow, and the dequantisation scale", "[ve
           std::vector<float>{INFINITY, -INFINITY, -65504, 12496});
     CHECK(std::vector(image.Part<int16_t>(0) + 32, image.Part<int16_t>(0) + 35) ==
           std::vector<int16_t>{0, 32767, -32768});
+}
+
+TEST_CASE("CastDequant scales, offsets and saturates into half of each block", "[vector]") {
+    Device device = MakeDevice(1, 1);
+    const UbImage image(device);
+    for (int index = 0; index < 32; ++index) {
+        image.Part<int16_t>(1)[index] = static_cast<int16_t>(20 * index - 300);
+    }
+    image.Run<int8_t, int16_t>([](auto d, auto a, auto room) {
+        AscendC::SetDeqScale(0.5F, -3, true);
+        AscendC::CastDequant<int8_t, int16_t, false, false>(d, a, 32);
+        AscendC::VdeqInfo scales;
+        for (int16_t lane = 0; lane < 16; ++lane) {
+            scales.vdeqScale[lane] = 0.25F;
+            scales.vdeqOffset[lane] = lane;
+            scales.vdeqSignMode[lane] = true;
+        }
+        AscendC::SetDeqScale(room.template ReinterpretCast<uint64_t>(), scales);
+        AscendC::CastDeq(d, a, 20, 1, {1, 1, 8, 8});
+    });
+    std::vector<int8_t> expected(96);
+    for (size_t index = 0; index < 32; ++index) {
+        const int value = image.Part<int16_t>(1)[index];
+        const size_t place = index / 16 * 32 + index % 16;
+        expected[place] = static_cast<int8_t>(std::clamp(value / 2 - 3, -128, 127));
+        expected[place + 16] = static_cast<int8_t>(index < 20 ? value / 4 + static_cast<int>(index % 16) : 0);
+    }
+    RequireElements(image.Part<int8_t>(0), expected);
 }
 
 }  // namespace

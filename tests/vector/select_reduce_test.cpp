@@ -35,16 +35,22 @@ void CheckCompareAndSelect(const UbImage& image) {
         const auto holds = [mode](float x, float y) {
             return std::array{x<y, x> y, x == y, x <= y, x >= y, x != y}.at(static_cast<size_t>(mode));
         };
-        int wrong = 0;
+        std::vector<T> expected(3 * kCount, T(9));
+        std::vector<uint8_t> bits(kCount / 8);
         for (size_t index = 0; index < kCount; ++index) {
-            const T* d = image.Part<T>(0) + index;
             const size_t lane = index % kLanes;
-            wrong += (reinterpret_cast<uint8_t*>(a + kCount)[index / 8] >> index % 8 & 1) != holds(a[index], b[index]);
-            wrong += d[0] != (index >= kCount - 3 ? T(9) : (holds(a[index], b[index]) ? a : b)[index]);
-            wrong += d[kCount] != (lane == kLanes - 1 ? T(9) : (holds(a[lane], b[lane]) ? a : b)[index]);
-            wrong += d[2 * kCount] != (holds(a[index], 1) ? a[index] : T(7));
+            bits[index / 8] |= static_cast<uint8_t>(holds(a[index], b[index]) << index % 8);
+            if (index < kCount - 3) {
+                expected[index] = (holds(a[index], b[index]) ? a : b)[index];
+            }
+            if (lane < kLanes - 1) {
+                expected[kCount + index] = (holds(a[lane], b[lane]) ? a : b)[index];
+            }
+            expected[2 * kCount + index] = holds(a[index], 1) ? a[index] : T(7);
         }
-        CHECK(wrong == 0);
+        INFO(sizeof(T) << "-byte elements, mode " << static_cast<int>(mode));
+        RequireElements(reinterpret_cast<uint8_t*>(a + kCount), bits);
+        RequireElements(image.Part<T>(0), expected);
     }
 }
 
@@ -53,6 +59,37 @@ TEST_CASE("Compare writes a bit for each element, and Select follows them in its
     const UbImage image(device);
     CheckCompareAndSelect<half>(image);
     CheckCompareAndSelect<float>(image);
+}
+
+TEST_CASE("the compare register holds bits, their address or a scalar for Select", "[vector]") {
+    Device device = MakeDevice(1, 1);
+    const UbImage image(device);
+    std::mt19937 engine(2);
+    image.Randomise<float>(1, engine);
+    image.Randomise<float>(2, engine);
+    image.Run<float>([](auto d, auto x, auto y) {
+        using namespace AscendC;
+        const auto bits = d[1024].template ReinterpretCast<uint8_t>();
+        const auto held = d[2048].template ReinterpretCast<uint32_t>();
+        Compare(x, y, CMPMODE::GT, 64, {});
+        Select<float, SELMODE::VSEL_CMPMASK_SPR>(d, x, y, 1, {});
+        GetCmpMask(bits);
+        Duplicate(held, static_cast<uint32_t>(bits.GetPhyAddr()), 8);
+        SetCmpMask(held);
+        Select<float, SELMODE::VSEL_TENSOR_TENSOR_MODE>(d[64], y, x, 1, {});
+        Duplicate(held, std::bit_cast<uint32_t>(2.5F), 8);
+        SetCmpMask(held);
+        Select(d[128], bits, x, 1, {});
+    });
+    std::vector<float> expected(192);
+    for (size_t lane = 0; lane < 64; ++lane) {
+        const float x = image.Part<float>(1)[lane];
+        const float y = image.Part<float>(2)[lane];
+        expected[lane] = std::max(x, y);
+        expected[64 + lane] = std::min(x, y);
+        expected[128 + lane] = x > y ? x : 2.5F;
+    }
+    RequireElements(image.Part<float>(0), expected);
 }
 
 TEST_CASE("reductions over everything, repeats, blocks and pairs", "[vector]") {
@@ -64,18 +101,25 @@ TEST_CASE("reductions over everything, repeats, blocks and pairs", "[vector]") {
     a[700] = a[900] = 500;
     image.Run<float>([](auto d, auto x, auto scratch) {
         using namespace AscendC;
+        const TPipe pipe;
         ReduceSum(d, x, scratch, 1000);
+        d.SetValue(1, GetAccVal<float>());
         ReduceSum(d[8], x, scratch, 10, 3, 16);
         ReduceMax(d[16], x, scratch, 1000, true);
         ReduceMin(d[24], x, scratch, 1000);
         ReduceRepeat<ReduceType::SUM, float>(d[32], x, 50, 3, 2, 1, 8);
         WholeReduceMax(d[40], x[640], 64, 2, 1, 1, 8, ReduceOrder::ORDER_INDEX_VALUE);
+        GetReduceMaxMinCount(d(2), d(3));
+        RepeatReduceSum(d[4], x, 2, 5, 0, 1, 2, 1);
         BlockReduceSum(d[48], x, 2, 20, 1, 1, 8);
         PairReduceSum(d[64], x, 1, 64, 1, 1, 8);
     });
     const auto sum = [a](size_t first, size_t count) { return std::accumulate(a + first, a + first + count, 0.0F); };
     const float* d = image.Part<float>(0);
     CHECK(d[0] == sum(0, 1000));
+    CHECK(d[1] == d[0]);
+    CHECK(std::pair(d[2], std::bit_cast<uint32_t>(d[3])) == std::pair(500.0F, 60U));
+    CHECK(std::vector(d + 4, d + 7) == std::vector<float>{sum(0, 5), 0, sum(8, 5)});
     CHECK(d[8] == sum(0, 10) + sum(128, 10) + sum(256, 10));
     CHECK(std::pair(d[16], std::bit_cast<uint32_t>(d[17])) == std::pair(500.0F, 700U));
     CHECK(std::pair(d[24], d[25]) == std::pair(*std::min_element(a, a + 1000), 0.0F));

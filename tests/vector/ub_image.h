@@ -1,10 +1,13 @@
 // Runs vector calls on a copy of some bytes in UB, and models the same calls on the host, lane by lane.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <random>
 #include <vector>
 
+#include "support/catch.h"
 #include "support/devices.h"
 
 namespace cubegroup::test {
@@ -21,7 +24,13 @@ public:
         return reinterpret_cast<T*>(bytes_.data() + part * kPartBytes);
     }
 
-    std::vector<uint8_t> Bytes() const { return {bytes_.begin(), bytes_.end()}; }
+    /// All three parts.
+    template <class T>
+    std::vector<T> Elements() const {
+        return {Part<T>(0), Part<T>(3)};
+    }
+
+    void Clear() const { std::fill(bytes_.begin(), bytes_.end(), 0); }
 
     /// Integers over their whole range, or floats from -8 to 8.
     template <class T>
@@ -43,10 +52,12 @@ public:
                 using AscendC::LocalTensor;
                 const LocalTensor<uint8_t> ub(AscendC::TPosition::VECCALC, 0, 3 * kPartBytes);
                 AscendC::DataCopy(ub, TensorAt<uint8_t>(gm), 3 * kPartBytes);
+                AscendC::PipeBarrier<PIPE_ALL>();
                 if ASCEND_IS_AIV {
                     calls(ub.ReinterpretCast<D>(), ub[kPartBytes].ReinterpretCast<S>(),
                           ub[2 * kPartBytes].ReinterpretCast<S>(), given...);
                 }
+                AscendC::PipeBarrier<PIPE_ALL>();
                 AscendC::DataCopy(TensorAt<uint8_t>(gm), ub, 3 * kPartBytes);
             },
             bytes_.gm(), body, args...);
@@ -115,10 +126,27 @@ struct CallShape {
     uint8_t repeatStride[3];
 };
 
-/// Equal, or both NaN.
+/// The same bits, or both NaN.
 template <class T>
 bool Same(T one, T other) {
-    return one == other || (one != one && other != other);  // NOLINT(misc-redundant-expression)
+    if constexpr (std::is_integral_v<T>) {
+        return one == other;
+    } else {
+        const float left = one;
+        const float right = other;
+        return std::bit_cast<uint32_t>(left) == std::bit_cast<uint32_t>(right) ||
+               (std::isnan(left) && std::isnan(right));
+    }
+}
+
+/// Fails at the first element that differs, and names it.
+template <class T>
+void RequireElements(const T* actual, const std::vector<T>& expected, bool (*same)(T, T) = Same<T>) {
+    const auto [wanted, got] = std::mismatch(expected.begin(), expected.end(), actual, same);
+    if (wanted != expected.end()) {
+        FAIL("element " << got - actual << " is " << +*got << ", and should be " << +*wanted);
+    }
+    SUCCEED();
 }
 
 }  // namespace cubegroup::test
