@@ -38,8 +38,8 @@ std::vector<WarningCase> NotOnChipCases() {
     return {
         {kRule, "Add on bfloat16_t, which arch 2201 lacks",
          [](bool faulty) { WithType<bfloat16_t, half>(faulty, [](auto d, auto a) { Add(d, a, a, 64); }); }},
-        {kRule, "Div on bfloat16_t, which arch 3510 lacks",
-         [](bool faulty) { WithType<bfloat16_t, int32_t>(faulty, [](auto d, auto a) { Div(d, a, a, 64); }); },
+        {kRule, "Relu on bfloat16_t, which arch 3510 lacks",
+         [](bool faulty) { WithType<bfloat16_t, int32_t>(faulty, [](auto d, auto a) { Relu(d, a, 64); }); },
          Arch::Ascend950},
         {kRule, "has only the count form",
          [](bool faulty) { WithType<int64_t, int32_t>(faulty, [](auto d, auto a) { Abs(d, a, 8, 1, {}); }); },
