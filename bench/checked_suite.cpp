@@ -1,4 +1,4 @@
-// A checked program and a plain one cannot be one, so each sample is a run of checked/matmul_probe.cpp.
+// A checked program and a plain one cannot be one, so each sample is a run of checked/probe.cpp.
 #include <fmt/core.h>
 
 #include <sstream>
@@ -14,10 +14,18 @@ struct ProbeResult {
     double bytes = 0;
 };
 
-ProbeResult RunProbe(const char* program, int rows, double seconds) {
+struct CheckedJob {
+    const char* name;  ///< As the probe knows it.
+    int64_t size;
+    std::string shape;
+    const char* unit;
+    double work;  ///< Of one launch, in the unit times a second.
+};
+
+ProbeResult RunProbe(const char* program, const CheckedJob& job, double seconds) {
     std::string output;
     ProbeResult result;
-    if (apps::RunProgram({ProgramBeside(program), std::to_string(rows), "512", "128", std::to_string(seconds)},
+    if (apps::RunProgram({ProgramBeside(program), std::to_string(seconds), job.name, std::to_string(job.size)},
                          &output) != 0 ||
         !(std::istringstream(output) >> result.seconds >> result.bytes)) {
         throw std::runtime_error(fmt::format("{} failed: {}", program, output));
@@ -25,22 +33,30 @@ ProbeResult RunProbe(const char* program, int rows, double seconds) {
     return result;
 }
 
+void CompareBuilds(Session& session, const CheckedJob& job, const char* what, const char* unit,
+                   const std::function<double(ProbeResult)>& figure) {
+    const auto contender = [&](const char* name, const char* program) {
+        return Contender{name, [&session, program, job, figure] {
+                             return Sample{figure(RunProbe(program, job, session.SecondsPerSample()))};
+                         }};
+    };
+    session.Compare(fmt::format("checked {} {}", what, job.shape), unit,
+                    {contender("checked", "cubegroup-bench-checked"), contender("plain", "cubegroup-bench-plain")});
+}
+
 }  // namespace
 
 void RunCheckedSuite(Session& session) {
-    for (const int rows : {512, 5120}) {
-        const auto compare = [&](const char* what, const char* unit, auto figure) {
-            const auto contender = [&](const char* name, const char* program) {
-                return Contender{name, [&session, program, rows, figure] {
-                                     return Sample{figure(RunProbe(program, rows, session.SecondsPerSample()))};
-                                 }};
-            };
-            session.Compare(
-                fmt::format("checked {} {}x512x128", what, rows), unit,
-                {contender("checked", "cubegroup-bench-checked"), contender("plain", "cubegroup-bench-plain")});
-        };
-        compare("matmul", "GFLOP/s", [rows](ProbeResult result) { return 2e-9 * rows * 512 * 128 / result.seconds; });
-        compare("memory", "MiB", [](ProbeResult result) { return result.bytes / (1 << 20); });
+    constexpr int64_t kFloats = 16 << 20;
+    constexpr int64_t kWeightBytes = 96 << 20;
+    for (const CheckedJob& job : std::initializer_list<CheckedJob>{
+             {"matmul", 512, "512x512x128", "GFLOP/s", 2e-9 * 512 * 512 * 128},
+             {"matmul", 5120, "5120x512x128", "GFLOP/s", 2e-9 * 5120 * 512 * 128},
+             {"add", kFloats, "16M floats on 48 AIVs", "GB/s", 3e-9 * sizeof(float) * kFloats},
+             {"weights", kWeightBytes, "96 MiB shared by 48 AIVs", "GB/s", 48e-9 * kWeightBytes}}) {
+        CompareBuilds(session, job, job.name, job.unit,
+                      [&job](ProbeResult result) { return job.work / result.seconds; });
+        CompareBuilds(session, job, "memory", "MiB", [](ProbeResult result) { return result.bytes / (1 << 20); });
     }
 }
 
