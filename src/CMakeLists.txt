@@ -17,6 +17,12 @@ target_compile_definitions(cubegroup PRIVATE CUBEGROUP_LIBRARY)
 
 # An optimiser may otherwise delete a kernel's empty polling loop.
 target_compile_options(cubegroup INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-finite-loops>)
+# A stack frame of any size then meets the stack's guard. Clang before 18 has the option for x86-64 only.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(cubegroup INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fstack-clash-protection>)
+else()
+    target_compile_options(cubegroup INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fstack-clash-protection>)
+endif()
 # Kernels reinterpret their buffers freely, and so the library's loops over them must allow it.
 target_compile_options(cubegroup PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
 target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-errno)
@@ -25,7 +31,9 @@ target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-e
 file(GLOB vector_sources vector/*.cpp)
 set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS
                             "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")
-target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,libbacktrace.a)
+target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_property(TARGET cubegroup APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The kernels take long enough to be a translation unit of their own.
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -57,6 +57,9 @@ cubegroup_own_program(cubegroup-test-host programs/host_scenarios.cpp)
 target_compile_options(cubegroup-test-host PRIVATE -g0 -UNDEBUG)
 target_link_libraries(cubegroup-test-host PRIVATE ${CMAKE_DL_LIBS})
 
+cubegroup_own_program(cubegroup-test-large-frame programs/large_frame.cpp)
+target_compile_options(cubegroup-test-large-frame PRIVATE -g1)
+
 cubegroup_own_program(cubegroup-test-cpu-debug programs/cpu_debug.cpp)
 
 cubegroup_add_executable(cubegroup-test-dialect programs/dialect.asc programs/dialect_scale.asc)

@@ -111,6 +111,9 @@ public:
         }
         // The user's own come later, and so win.
         Command defaults{"-std=gnu++20", "-fno-finite-loops", "-fno-strict-aliasing", "-Wno-narrowing"};
+#ifdef __x86_64__
+        defaults.emplace_back("-fstack-clash-protection");  // Clang before 18 has it for no other host.
+#endif
         defaults = defaults + (given("-O") ? Command{} : Command{"-O2"}) + (given("-g") ? Command{} : Command{"-g1"});
         result_.options = defaults + result_.options;
         result_.preprocessorOptions = Command{"-DCUBEGROUP_WRAPPER", "-include", "cubegroup/host/launch.h"} +

@@ -47,7 +47,9 @@ void GrowTiles(JobPlan& plan, int64_t aics, int64_t aivs) {
             const bool balanced =
                 after >= 4 * aics || 2 * detail::CeilDiv(after, aics) <= detail::CeilDiv(before, aics);
             const bool grows = extent < whole && 2 * extent <= kLargestTile && after >= aivs && balanced;
-            extent *= grows ? 2 : 1;
+            if (grows) {
+                extent *= 2;
+            }
             return grows;
         };
         grew = tryToGrow(plan.tileRows, plan.problem.shape.m, int64_t{2} * plan.tileRows, plan.tileColumns);

@@ -100,6 +100,29 @@ std::optional<std::string> CheckIntegers(const Operands<int8_t, int32_t>& operan
     return std::nullopt;
 }
 
+bool MayOverflow(const Operands<int8_t, int32_t>& operands) {
+    constexpr int64_t kLargestProduct = int64_t{128} * 128;
+    int64_t largestBias = 0;
+    for (size_t column = 0; column < operands.n; ++column) {
+        largestBias = std::max(largestBias, std::abs(int64_t{operands.Bias(column)}));
+    }
+    return static_cast<int64_t>(operands.k) * kLargestProduct + largestBias > INT32_MAX;
+}
+
+std::optional<std::string> FindOverflowInRow(const Operands<int8_t, int32_t>& operands, size_t row) {
+    std::vector<int64_t> sums(operands.n);
+    operands.b.ForEach([&](size_t index, size_t column, int8_t element) {
+        sums[column] += int64_t{operands.a.At(row, index)} * element;
+    });
+    for (size_t column = 0; column < operands.n; ++column) {
+        if (const int64_t exact = sums[column] + operands.Bias(column); exact != operands.c.At(row, column)) {
+            return fmt::format("C[{}, {}] is {}, because its sum of {} overflows int32", row, column,
+                               operands.c.At(row, column), exact);
+        }
+    }
+    return std::nullopt;
+}
+
 template <class In>
 std::optional<std::string> CheckRowInFull(const Operands<In, float>& operands, size_t row, double roundingBound) {
     std::vector<double> a(operands.k);
@@ -182,6 +205,23 @@ std::optional<std::string> FindWrongResult(const Problem& problem, const Matrice
         case ElementType::Bfloat16: return CheckFloats<bfloat16_t>({problem, matrices});
         default: return CheckFloats<float>({problem, matrices});
     }
+}
+
+// The same test modulo 2^64, in which no true sum wraps.
+std::optional<std::string> FindOverflow(const Problem& problem, const Matrices& matrices) {
+    const Operands<int8_t, int32_t> operands(problem, matrices);
+    if (problem.input != ElementType::Int8 || !MayOverflow(operands)) {
+        return std::nullopt;
+    }
+    std::vector<uint64_t> x(operands.n);
+    std::generate(x.begin(), x.end(), [engine = ProbeEngine()]() mutable { return engine() | 1; });
+    const std::vector<uint64_t> residuals = operands.Residuals(x);
+    const auto wrapped =
+        std::find_if(residuals.begin(), residuals.end(), [](uint64_t residual) { return residual != 0; });
+    if (wrapped == residuals.end()) {
+        return std::nullopt;
+    }
+    return FindOverflowInRow(operands, static_cast<size_t>(wrapped - residuals.begin()));
 }
 
 }  // namespace cubegroup::apps

@@ -15,4 +15,7 @@ namespace cubegroup::apps {
 /// float. So a right result always passes.
 std::optional<std::string> FindWrongResult(const Problem& problem, const Matrices& matrices);
 
+/// For a right result of an int8 problem: says where a sum has wrapped because it does not fit in int32, if one has.
+std::optional<std::string> FindOverflow(const Problem& problem, const Matrices& matrices);
+
 }  // namespace cubegroup::apps

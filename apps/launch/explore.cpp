@@ -10,6 +10,7 @@
 #include "common/exit_status.h"
 #include "common/progress_line.h"
 #include "common/toolchain.h"
+#include "launch/containment.h"
 #include "trace/output_digest.h"
 
 namespace cubegroup::apps {
@@ -45,7 +46,8 @@ std::string ShellWord(const std::string& word) {
 
 class Explorer {
 public:
-    explicit Explorer(const std::vector<std::string>& arguments) : digest_(scratch_.NewPath("digest")) {
+    Explorer(const std::vector<std::string>& arguments, const std::filesystem::path& scratch)
+        : digest_(scratch / "digest") {
         const auto program = std::find(arguments.begin(), arguments.end(), "--");
         for (auto word = arguments.begin(); word != arguments.end(); ++word) {
             if (word < program && (*word == "--explore" || word->starts_with("--explore="))) {
@@ -82,7 +84,6 @@ private:
         return Command{launcher, "--schedule-seed", std::to_string(seed)} + arguments_;
     }
 
-    ScratchFolder scratch_;
     std::string digest_;
     Command arguments_;
 };
@@ -114,7 +115,7 @@ std::string Difference(const Explorer& explorer, int seed, const SeedRun& run, L
 }  // namespace
 
 int Explore(int seeds, const std::vector<std::string>& arguments) {
-    const Explorer explorer(arguments);
+    const Explorer explorer(arguments, ContinueContained());
     std::atomic<int> done = 0;
     std::string verdict;
     SeedRun run;

@@ -163,6 +163,9 @@ int RunJob(const CommandLine& command) {
                    command.out ? "; --out was not written" : "");
         return kExitFault;
     }
+    if (const std::optional<std::string> overflow = FindOverflow(problem, job.GetMatrices())) {
+        fmt::print(stderr, "cubegroup-launch: warning: {}; use a smaller K, or --dtype float\n", *overflow);
+    }
     return 0;
 }
 

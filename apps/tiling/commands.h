@@ -9,6 +9,12 @@
 
 namespace cubegroup::apps {
 
+/// The content of a file, or of the standard input for "-". It stops reading at the limit of 16 MiB.
+std::string ReadInput(const std::string& path);
+
+/// Why `name` cannot name a namespace; empty if it can. It may be nested, as in `ops::aot`.
+std::string CheckNamespaceName(const std::string& name);
+
 struct PlanOptions {
     std::vector<Extents> shapes;
     TilingRequest request;  ///< All but the shape.

@@ -42,10 +42,10 @@ std::vector<uint8_t> HexadecimalBytes(const std::string& text) {
 
 /// Text without its byte order mark. Windows saves a console's output as UTF-16.
 std::string PlainText(std::string text) {
-    const size_t mark =
-        text.starts_with("\xef\xbb\xbf") ? 3 : (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ? 2 : 0);
-    text.erase(0, mark);
-    if (mark == 2) {
+    if (text.starts_with("\xef\xbb\xbf")) {
+        text.erase(0, 3);
+    } else if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+        text.erase(0, 2);
         std::erase(text, '\0');
     }
     if (text.find('\n') == std::string::npos) {

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <array>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -51,16 +52,41 @@ Samples ParseSamples(const LayoutOptions& options) {
     return samples;
 }
 
+struct IntegerType {
+    ElementType type;
+    bool isSigned;
+};
+
+/// Narrowest first.
+constexpr std::array<IntegerType, 8> kIntegerTypes{{{ElementType::Int8, true},
+                                                    {ElementType::Uint8, false},
+                                                    {ElementType::Int16, true},
+                                                    {ElementType::Uint16, false},
+                                                    {ElementType::Int32, true},
+                                                    {ElementType::Uint32, false},
+                                                    {ElementType::Int64, true},
+                                                    {ElementType::Uint64, false}}};
+
+std::optional<IntegerType> AsInteger(ElementType type) {
+    const auto* found = std::find_if(kIntegerTypes.begin(), kIntegerTypes.end(),
+                                     [=](IntegerType integer) { return integer.type == type; });
+    return found == kIntegerTypes.end() ? std::nullopt : std::optional(*found);
+}
+
+bool Holds(IntegerType integer, const std::vector<Sampled>& values) {
+    const long double count = std::ldexp(1.0L, static_cast<int>(8 * SizeOf(integer.type)));
+    const long double least = integer.isSigned ? -count / 2 : 0;
+    return std::all_of(values.begin(), values.end(),
+                       [=](const Sampled& one) { return one.value >= least && one.value < least + count; });
+}
+
 /// The narrowest integer type of the field's own signedness that holds the values; nothing if none does, or for a
 /// float.
 std::optional<ElementType> NarrowestType(ElementType type, const std::vector<Sampled>& values) {
-    const bool isSigned = (static_cast<int>(type) - static_cast<int>(ElementType::Int8)) % 2 == 0;
-    for (int step = 0; type >= ElementType::Int8 && step < 4; ++step) {
-        const long double limit = std::ldexp(1.0L, (8 << step) - (isSigned ? 1 : 0));
-        if (std::all_of(values.begin(), values.end(), [&](const Sampled& one) {
-                return one.value < limit && one.value >= (isSigned ? -limit : 0);
-            })) {
-            return static_cast<ElementType>(static_cast<int>(ElementType::Int8) + 2 * step + (isSigned ? 0 : 1));
+    const std::optional<IntegerType> own = AsInteger(type);
+    for (const IntegerType candidate : kIntegerTypes) {
+        if (own && candidate.isSigned == own->isSigned && Holds(candidate, values)) {
+            return candidate.type;
         }
     }
     return std::nullopt;
@@ -70,7 +96,7 @@ std::optional<ElementType> NarrowestType(ElementType type, const std::vector<Sam
 size_t Advise(const TilingField& field, const std::vector<Sampled>& values, LayoutJson& entry) {
     const std::optional<ElementType> narrowest =
         field.members.empty() ? NarrowestType(field.element, values) : std::nullopt;
-    if (field.element >= ElementType::Int8 && (!narrowest || SizeOf(*narrowest) > SizeOf(field.element))) {
+    if (AsInteger(field.element) && (!narrowest || SizeOf(*narrowest) > SizeOf(field.element))) {
         throw UsageError(fmt::format("a sample of {} does not fit its type, {}", field.name, field.typeName));
     }
     if (narrowest && SizeOf(*narrowest) < SizeOf(field.element)) {
@@ -145,7 +171,7 @@ void PrintStruct(const LayoutJson& object) {
 
 void Layout(const LayoutOptions& options) {
     const Samples samples = ParseSamples(options);
-    if (ReadWholeFile(options.header).find('\0') != std::string::npos) {
+    if (ReadInput(options.header).find('\0') != std::string::npos) {
         throw UsageError(options.header + " is UTF-16 or binary, which compilers do not read; save it as UTF-8");
     }
     ScratchFolder scratch;

@@ -27,13 +27,7 @@ void AddTilingOptions(CLI::App& command, PlanOptions& options) {
         ->type_name("HEADER");
     command.add_option("--namespace", options.nameSpace, "The header's namespace")
         ->capture_default_str()
-        ->check([](const std::string& name) {
-            const bool valid = !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
-                               std::all_of(name.begin(), name.end(), [](unsigned char letter) {
-                                   return std::isalnum(letter) != 0 || letter == '_' || letter == ':';
-                               });
-            return valid ? "" : "'" + name + "' is not a C++ name";
-        });
+        ->check(CheckNamespaceName);
     command.add_flag("--json", options.json, "Print one JSON object");
     command.add_flag("--quiet", options.quiet, "Print nothing");
 }
@@ -69,9 +63,11 @@ void AddDecode(CLI::App& app, PlanOptions& options, std::vector<std::string>& wo
     decode.callback([&] {
         const bool isText = !words.empty() && (words[0].find("0x") != std::string::npos || words.size() > 1) &&
                             access(words[0].c_str(), F_OK) != 0;
-        Decode(isText ? CLI::detail::join(words, " ")
-                      : ReadWholeFile(words.empty() || words[0] == "-" ? "/dev/stdin" : words[0]),
-               options);
+        if (isText) {
+            Decode(CLI::detail::join(words, " "), options);
+        } else {
+            Decode(ReadInput(words.empty() ? "-" : words[0]), options);
+        }
     });
 }
 

@@ -9,7 +9,8 @@ BuildModes gBuild;
 bool NoteCheckedFile(bool advises, bool wrapped) {
     gBuild.advises = gBuild.advises || advises;
     gBuild.hasUnwrappedChecked = gBuild.hasUnwrappedChecked || !wrapped;
-    return gBuild.checked = true;
+    gBuild.checked = true;
+    return true;
 }
 
 bool NoteStrictFile() {
@@ -20,5 +21,6 @@ bool NoteStrictFile() {
 }  // namespace cubegroup::detail
 
 bool ThisFileWasBuiltWithoutCubegroupCheck() {
-    return cubegroup::detail::gBuild.plain = true;
+    cubegroup::detail::gBuild.plain = true;
+    return true;
 }

@@ -11,6 +11,7 @@
 #include <memory>
 #include <system_error>
 
+#include "base/literals.h"
 #include "cubegroup/base/element_type.h"
 #include "cubegroup/base/error.h"
 
@@ -78,7 +79,8 @@ std::string ListCores(const std::vector<CoreId>& cores) {
 }
 
 std::string ToString(SourceLine at) {
-    return at.file == nullptr ? "unknown line" : fmt::format("{}:{}", at.file, at.line);
+    const std::string_view file = LiteralAt(at.file);
+    return file.empty() ? "unknown line" : fmt::format("{}:{}", file, at.line);
 }
 
 std::string HumanBytes(double bytes) {

@@ -19,7 +19,7 @@ std::string ListRanges(std::vector<int> numbers);
 /// "AIC 0 and AIV 2-5, 9".
 std::string ListCores(const std::vector<CoreId>& cores);
 
-/// "kernel.cpp:41".
+/// "kernel.cpp:41". The line may come from shared memory: see literals.h.
 std::string ToString(SourceLine at);
 
 /// "1.5 GiB".

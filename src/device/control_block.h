@@ -3,7 +3,7 @@
 
 #include <array>
 #include <atomic>
-#include <boost/lockfree/spsc_queue.hpp>
+#include <span>
 
 #include "core/core.h"
 #include "cubegroup/device/kernel_call.h"
@@ -18,7 +18,7 @@
 
 namespace cubegroup::detail {
 
-/// "Run this kernel." Its arguments are in ControlBlock::closure.
+/// "Run this kernel." Its arguments are in CommandBlock::closure.
 struct LaunchCommand {
     uint32_t launch;
     LaunchShape shape;
@@ -26,26 +26,27 @@ struct LaunchCommand {
     uint8_t* systemWorkspace;
 };
 
-/// Between the host and one core.
-struct alignas(kCacheLineBytes) CoreChannel {
-    /// With a fixed capacity it holds no pointer, so it works in shared memory.
-    using Ring = boost::lockfree::spsc_queue<LaunchCommand, boost::lockfree::capacity<2>>;
+/// What the host tells the cores. It is read-only in them.
+struct CommandBlock {
+    std::array<std::atomic<uint32_t>, kCoreSlots> sent;  ///< Counts each core's commands. An idle core sleeps on it.
+    LaunchCommand command;
+    alignas(kCacheLineBytes) std::array<std::byte, kMaxArgumentBytes> closure;
+};
 
-    Ring commands;
-    std::atomic<uint32_t> sent;  ///< Commands pushed; the core sleeps on it.
-    alignas(kCacheLineBytes) std::atomic<uint32_t> begunLaunch;
+/// The launches that one core has last begun and ended.
+struct alignas(kCacheLineBytes) CoreProgress {
+    std::atomic<uint32_t> begunLaunch;
     std::atomic<uint32_t> endedLaunch;
 };
 
-/// It lives in zeroed, sparse memory and is never constructed as a whole, so that what a Device does not use costs
-/// nothing. Zero is each part's initial state, but for `placement` and each channel's ring.
+/// What the cores write. It lives in zeroed, sparse memory and is never constructed as a whole, so that what a Device
+/// does not use costs nothing. Zero is each part's initial state.
 struct ControlBlock {
     PlacementData placement;  // Every message reads it and the start of `waits`, so they share a page.
     WaitTable waits;
     alignas(kCacheLineBytes) std::atomic<uint32_t> coresRunning;
     alignas(kCacheLineBytes) SharedLock output;
-    alignas(kCacheLineBytes) std::array<std::byte, kMaxArgumentBytes> closure;
-    std::array<CoreChannel, kCoreSlots> channels;
+    std::array<CoreProgress, kCoreSlots> progress;
     RecordTable records;
     AtomicLocks atomicLocks;
     CubeServiceData cubeService;
@@ -54,8 +55,12 @@ struct ControlBlock {
     ScheduleData schedule;
     FindingTable findings;
 
-    CoreChannel& Channel(int slot) { return channels[static_cast<size_t>(slot)]; }
+    CoreProgress& Progress(int slot) { return progress[static_cast<size_t>(slot)]; }
     CoreRecord& Record(int slot) { return records.cores[static_cast<size_t>(slot)]; }
+
+    /// The host, while no core runs: sets all that the launch reads before it writes. The last kernel may have
+    /// written anywhere here and still have returned.
+    void PrepareLaunch(const LaunchShape& shape, std::span<const int> slots);
 };
 
 }  // namespace cubegroup::detail

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/literals.h"
 #include "base/names.h"
 #include "check/gm_written.h"
 #include "core/core.h"
@@ -39,26 +40,39 @@ void CloseInheritedConnections() {
     closedir(listing);
 }
 
-void AttachToDevice(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
-                    std::byte* localStores) {
+void AttachToDevice(CoreId core, const CoreEnvironment& environment) {
+    const Settings& settings = environment.settings;
+    ControlBlock& control = environment.control;
     gCore.id = core;
     gCore.slot = SlotOf(core);
     gCore.chip = &DescriptionOf(settings.arch);
     gCore.checked = settings.checked;
-    gCore.memory = LocalMemory(localStores, *gCore.chip);
+    gCore.memory = environment.localStores.MemoryOf(core);
     gCore.deviceCores = std::max(settings.aics, settings.aivs);
     gWaiter = Waiter(control.waits, gCore.slot);
     gPlacement = &control.placement;
+    gAllowedCpus = environment.cpus;
     gRecords = &control.records;
     gRecord = &control.Record(gCore.slot);
-    gGm = {memory.Map(), &control.atomicLocks, nullptr};
+    gGm = {environment.memory.Map(), &control.atomicLocks, nullptr};
     gCheckPolicy = settings.checks;
     gFindings = &control.findings.at(static_cast<size_t>(gCore.slot));
+    gFindingRoom = environment.findings.Of(gCore.slot);
     gGroups = &control.groups;
     gSync = &control.sync;
     gCubeService = &control.cubeService;
+    gInputStages = environment.inputStages;
     gKernelSet = settings.kernels;
-    memory.ProtectInCore();
+    environment.memory.ProtectInCore();
+    environment.localStores.RestrictTo(core);
+}
+
+void NoteFailedWrite(int error) {
+    CoreCounters& counters = gRecord->counters;
+    if (++counters.failedWrites == 1) {
+        counters.writeError = error;
+        gRecord->failedWriteAt = gRecord->at;
+    }
 }
 
 void StopForDebugger() {
@@ -70,6 +84,24 @@ void StopForDebugger() {
             .c_str(),
         stderr);
     std::raise(SIGSTOP);
+}
+
+void BeginLaunchInCore(const LaunchCommand& command, LocalStores& localStores) {
+    gCore.launch = command.launch;
+    gCore.shape = command.shape;
+    gCore.deviceWorkspace = command.systemWorkspace;
+    gRecord->at = {};
+    gRecord->counters = {};
+    gRecord->progress.store(0, std::memory_order_relaxed);
+    gRecord->fault.there = {};
+    if (gCore.IsAic()) {
+        localStores.ShareWithAivs(command.shape.FirstAivOf(gCore.id.index), command.shape.AivCountOf(gCore.id.index));
+    }
+    if (gRecorder != nullptr) {
+        gRecorder->BeginLaunch(command.launch);
+    }
+    BeginFindings(command.launch);
+    gCore.Tell([](Observer& observer) { observer.BeginLaunch(); });
 }
 
 void RunBlocks(const LaunchCommand& command, const void* closure) {
@@ -89,14 +121,16 @@ void RunBlocks(const LaunchCommand& command, const void* closure) {
 
 }  // namespace
 
-void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
-             std::byte* localStores, CheckData* checks, TraceData* traces) {
+void RunCore(CoreId core, const CoreEnvironment& environment) {
+    const Settings& settings = environment.settings;
+    ControlBlock& control = environment.control;
     prctl(PR_SET_NAME, ProcessName(core).c_str());
-    AttachToDevice(core, settings, control, memory, localStores);
+    TrustLiterals();
+    AttachToDevice(core, environment);
     CloseInheritedConnections();
-    WriteWholeLines(control.output);
-    InstallCrashHandlers();
-    if (checks != nullptr) {
+    WriteWholeLines(control.output, NoteFailedWrite);
+    InstallCrashHandlers({environment.stackAndGuard, environment.localStores.WithGuards()});
+    if (CheckData* checks = environment.checks; checks != nullptr) {
         AttachCoreRules(FindUnwrittenGm);
         AttachVectorRules();
         AttachChecker(*checks, __builtin_frame_address(0));
@@ -104,28 +138,21 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
 
     Scheduler seeded(control.schedule, control.waits, gCore.slot);
     Scheduler* scheduler = settings.scheduleSeed ? &seeded : nullptr;
-    gRecorder = traces != nullptr ? new Recorder(*traces, gCore.slot, !settings.traceFile.empty()) : nullptr;
+    if (environment.traces != nullptr) {
+        gRecorder = new Recorder(*environment.traces, gCore.slot, !settings.traceFile.empty());
+    }
     gWaiter.Watch(scheduler, gRecorder);
     if (!settings.traceFile.empty()) {
         gCore.observers.push_back(std::make_unique<InstructionTrace>(*gRecorder));
     }
 
-    CoreChannel& channel = control.Channel(gCore.slot);
+    const CommandBlock& commands = environment.commands;
+    CoreProgress& progress = control.Progress(gCore.slot);
     for (uint32_t received = 0;; ++received) {
-        gWaiter.Wait({&channel.sent, Condition::Test::WordIsNot, received});
-        LaunchCommand command{};
-        channel.commands.pop(command);
-        gCore.launch = command.launch;
-        gCore.shape = command.shape;
-        gCore.deviceWorkspace = command.systemWorkspace;
-        gRecord->at = {};
-        gRecord->counters = {};
-        if (gRecorder != nullptr) {
-            gRecorder->BeginLaunch(command.launch);
-        }
-        BeginFindings(command.launch);
-        gCore.Tell([](Observer& observer) { observer.BeginLaunch(); });
-        channel.begunLaunch.store(command.launch, std::memory_order_release);
+        gWaiter.Wait({&commands.sent.at(static_cast<size_t>(gCore.slot)), Condition::Test::WordIsNot, received});
+        const LaunchCommand command = commands.command;
+        BeginLaunchInCore(command, environment.localStores);
+        progress.begunLaunch.store(command.launch, std::memory_order_release);
         if (received == 0 && settings.stopCore == core) {
             StopForDebugger();
         }
@@ -134,9 +161,9 @@ void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const
             gWaiter.ForgetPolls();
             scheduler->AwaitTurn();
         }
-        RunBlocks(command, control.closure.data());
+        RunBlocks(command, commands.closure.data());
         control.placement.EndLaunch(gCore.slot);
-        channel.endedLaunch.store(command.launch, std::memory_order_release);
+        progress.endedLaunch.store(command.launch, std::memory_order_release);
         if (scheduler != nullptr) {
             scheduler->End();
         }

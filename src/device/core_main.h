@@ -2,14 +2,29 @@
 
 #include "check/checker.h"
 #include "device/control_block.h"
+#include "device/local_stores.h"
 #include "device/settings.h"
 #include "memory/global_memory.h"
 #include "trace/trace_data.h"
 
 namespace cubegroup::detail {
 
+/// What a core inherits from the host at the fork.
+struct CoreEnvironment {
+    const Settings& settings;
+    const CommandBlock& commands;
+    ControlBlock& control;
+    FindingRooms findings;
+    const GlobalMemory& memory;
+    LocalStores& localStores;
+    InputStages* inputStages;
+    CheckData* checks;  ///< Null in a plain build.
+    TraceData* traces;  ///< Null without a trace or statistics.
+    AllowedCpus cpus;
+    AddressRange stackAndGuard;
+};
+
 /// The whole life of a core's process, from the fork until the host kills it.
-[[noreturn]] void RunCore(CoreId core, const Settings& settings, ControlBlock& control, const GlobalMemory& memory,
-                          std::byte* localStores, CheckData* checks, TraceData* traces);
+[[noreturn]] void RunCore(CoreId core, const CoreEnvironment& environment);
 
 }  // namespace cubegroup::detail

@@ -14,16 +14,22 @@ namespace cubegroup::detail {
 
 CorePool::CorePool(const Settings& settings, size_t gmBytes)
     : settings_(settings),
-      control_("cubegroup-control", sizeof(ControlBlock)),
-      localStores_("cubegroup-local-stores",
-                   static_cast<size_t>(settings.aics + settings.aivs) * LocalMemory::kBytesPerCore),
+      cpus_(AllowedCpus::Inherited(settings.pin)),
+      commands_("cubegroup-commands", sizeof(CommandBlock)),
+      control_("cubegroup-control", sizeof(ControlBlock) + FindingRooms::BytesFor(settings.checked)),
+      localStores_(DescriptionOf(settings.arch), {settings.aics, settings.aivs}),
+      inputStages_("cubegroup-input-stages", static_cast<size_t>(settings.aivs) * sizeof(InputStages)),
       checks_(settings.checked ? std::make_unique<SharedMapping>("cubegroup-checks", sizeof(CheckData)) : nullptr),
       traces_(settings.statistics || !settings.traceFile.empty()
                   ? std::make_unique<SharedMapping>("cubegroup-traces", sizeof(TraceData))
                   : nullptr),
       forker_(std::make_unique<Forker>()),
       memory_(std::make_shared<GlobalMemory>(gmBytes, settings.checked)) {
-    Control().placement.Initialise(settings.pin);
+    const GmMap& gm = memory_->Map();
+    sharedMemory_ = {commands_.Range(), control_.Range(), {gm.base, gm.bytes}};
+    if (checks_) {
+        sharedMemory_.insert(sharedMemory_.end(), {checks_->Range(), {gm.secondView, gm.bytes}, {gm.shadow, gm.bytes}});
+    }
 }
 
 CorePool::~CorePool() {
@@ -58,21 +64,30 @@ void CorePool::Start(int slot) {
     }
     ControlBlock& control = Control();
     // An earlier process of this core may have died at any point of its idle loop.
-    new (&control.Channel(slot)) CoreChannel{};
+    SentTo(slot).store(0, std::memory_order_relaxed);
     new (&control.waits.waiters[static_cast<size_t>(slot)]) WaiterData{};
     control.placement.pin[static_cast<size_t>(slot)].store(0, std::memory_order_relaxed);
 
-    const CoreId core = CoreAt(slot);
-    const int ordinal = core.kind == CoreKind::Aic ? core.index : settings_.aics + core.index;
-    std::byte* stores = localStores_.Data() + static_cast<size_t>(ordinal) * LocalMemory::kBytesPerCore;
-    pid = forker_->Fork([&] { RunCore(core, settings_, control, *memory_, stores, Checks(), Traces()); });
+    pid = forker_->Fork([&] {
+        commands_.ForbidWrites();
+        RunCore(CoreAt(slot), {settings_, Commands(), control, Findings(), *memory_, localStores_,
+                               reinterpret_cast<InputStages*>(inputStages_.Data()), Checks(), Traces(), cpus_,
+                               forker_->StackAndGuard()});
+    });
 }
 
-void CorePool::Send(int slot, const LaunchCommand& command) {
-    CoreChannel& channel = Control().Channel(slot);
-    channel.commands.push(command);
-    channel.sent.fetch_add(1, std::memory_order_release);
-    Control().waits.Wake(slot, &channel.sent);
+void CorePool::SetCommand(const LaunchCommand& command, const KernelCall& call) {
+    Commands().command = command;
+    std::memcpy(Commands().closure.data(), call.closure, call.closureBytes);
+}
+
+void CorePool::Send(int slot) {
+    SentTo(slot).fetch_add(1, std::memory_order_release);
+    Control().waits.Wake(slot, &SentTo(slot));
+}
+
+bool CorePool::IsIdleWait(int slot, const Condition& condition) const {
+    return condition.word == &SentTo(slot) && !condition.Holds();
 }
 
 std::optional<std::string> CorePool::CheckDeath(int slot) {
@@ -86,7 +101,9 @@ std::optional<std::string> CorePool::CheckDeath(int slot) {
 
 void CorePool::KillAll() {
     for (pid_t& pid : pids_) {
-        pid = pid != 0 && Kill(pid) ? pid : 0;
+        if (pid != 0 && !Kill(pid)) {
+            pid = 0;
+        }
     }
     for (pid_t& pid : pids_) {
         if (pid != 0) {
@@ -104,14 +121,10 @@ void CorePool::ClearStatistics() const {
 
 void CorePool::Reset() {
     KillAll();
-    const cpu_set_t allowed = Control().placement.allowed;
-    const int cpuCount = Control().placement.cpuCount;
     control_.Discard(0, control_.Size());
     if (checks_) {
         checks_->Discard(0, checks_->Size());
     }
-    Control().placement.allowed = allowed;
-    Control().placement.cpuCount = cpuCount;
 }
 
 }  // namespace cubegroup::detail

@@ -4,9 +4,12 @@
 
 #include <array>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "check/checker.h"
 #include "device/control_block.h"
+#include "device/local_stores.h"
 #include "device/settings.h"
 #include "ipc/process.h"
 #include "ipc/shared_mapping.h"
@@ -28,7 +31,12 @@ public:
     /// While no core runs.
     void ClearStatistics() const;
     ControlBlock& Control() const { return *reinterpret_cast<ControlBlock*>(control_.Data()); }
+    /// They follow the control block.
+    FindingRooms Findings() const { return {control_.Data() + sizeof(ControlBlock), settings_.checked}; }
     const std::shared_ptr<GlobalMemory>& Memory() const { return memory_; }
+    const AllowedCpus& Cpus() const { return cpus_; }
+    /// The memory in which a core may wait on a word.
+    std::span<const AddressRange> SharedMemory() const { return sharedMemory_; }
     bool MadeByThisProcess() const { return control_.MadeByThisProcess(); }
 
     /// 0 if the core has no process.
@@ -40,7 +48,12 @@ public:
     /// Forks the core unless it is running. Throws ResourceError.
     void Start(int slot);
 
-    void Send(int slot, const LaunchCommand& command);
+    /// While no core runs: sets what Send has a core do.
+    void SetCommand(const LaunchCommand& command, const KernelCall& call);
+    void Send(int slot);
+
+    /// Whether this is the wait of a core that has done every command that it was sent.
+    bool IsIdleWait(int slot, const Condition& condition) const;
 
     /// If the core's process has ended, says how.
     std::optional<std::string> CheckDeath(int slot);
@@ -53,15 +66,21 @@ private:
     using HostImage = std::array<uint64_t, 5>;
     static HostImage CurrentImage();
 
+    CommandBlock& Commands() const { return *reinterpret_cast<CommandBlock*>(commands_.Data()); }
+    std::atomic<uint32_t>& SentTo(int slot) const { return Commands().sent.at(static_cast<size_t>(slot)); }
     void KillAll();
 
     const Settings& settings_;
+    AllowedCpus cpus_;
+    SharedMapping commands_;
     SharedMapping control_;
-    SharedMapping localStores_;
+    LocalStores localStores_;
+    SharedMapping inputStages_;
     std::unique_ptr<SharedMapping> checks_;
     std::unique_ptr<SharedMapping> traces_;
     std::unique_ptr<Forker> forker_;
     std::shared_ptr<GlobalMemory> memory_;  ///< Last, as it takes what address space the others leave.
+    std::vector<AddressRange> sharedMemory_;
     std::array<pid_t, kCoreSlots> pids_{};
     HostImage image_{};
 };

@@ -9,6 +9,8 @@
 #include <exception>
 
 #include "base/names.h"
+#include "core/core.h"
+#include "ipc/process.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
@@ -17,14 +19,38 @@ namespace {
 /// Where the handlers run, so that a stack overflow is reported too.
 alignas(64) std::array<std::byte, size_t{128} << 10> gSignalStack;
 
+GuardedRanges gGuarded;
+
+/// By signal number. They are made beforehand, since a crash may come while the heap is locked or broken.
+std::array<std::string, NSIG> gSignalNames;
+
 // Backtraces leave out the frames whose names begin with CrashOn.
 
+template <class... Args>
+[[noreturn]] void CrashOnSignalSaying(fmt::format_string<Args...> format, Args&&... args) {
+    decltype(FaultRecord::text) text;
+    const char* end = fmt::format_to_n(text.data(), text.size(), format, std::forward<Args>(args)...).out;
+    RaiseFault(rule::kCoreCrashed, {}, {text.data(), end});
+}
+
 void CrashOnSignal(int signal, siginfo_t* info, void* /*context*/) {
-    gRecord->fault.signal = signal;
-    const bool hasAddress = info->si_code > 0 && (signal == SIGSEGV || signal == SIGBUS);
-    gRecord->fault.address = hasAddress ? info->si_addr : nullptr;
     gRecord->stack.Capture();
-    RaiseFault(rule::kCoreCrashed, {}, hasAddress ? "crashed" : "died");
+    const std::string& name = gSignalNames[static_cast<size_t>(signal)];
+    if (info->si_code <= 0 || (signal != SIGSEGV && signal != SIGBUS)) {
+        CrashOnSignalSaying("died of {}", name);
+    }
+    const void* address = info->si_addr;
+    if (signal == SIGSEGV && gGuarded.localStores.Contains(address)) {
+        // The heap has no part in such an access, so it is safe to use.
+        RaiseFault(rule::kOutOfBounds, {}, "accesses " + gCore.memory.DescribeStray(address));
+    }
+    if (gGuarded.stack.Contains(address)) {
+        CrashOnSignalSaying(
+            "crashed with {} at address {}: its stack overflowed\na core has {} MiB of stack; keep large arrays in GM "
+            "or in a local buffer, and look for a recursion with no end",
+            name, address, kCoreStackBytes >> 20);
+    }
+    CrashOnSignalSaying("crashed with {} at address {}", name, address);
 }
 
 [[noreturn]] void CrashOnException() {
@@ -37,6 +63,8 @@ void CrashOnSignal(int signal, siginfo_t* info, void* /*context*/) {
     std::string text = "threw " + Demangle(type->name());
     try {
         throw;
+    } catch (const ResourceError& error) {
+        RaiseFault(kResourceShortage, {}, fmt::format("cannot go on: {}", error.what()));
     } catch (const std::exception& error) {
         text += std::string(": ") + error.what();
     } catch (...) {  // NOLINT(bugprone-empty-catch): its type is all there is to say
@@ -67,7 +95,8 @@ void Handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
 
 }  // namespace
 
-void InstallCrashHandlers() {
+void InstallCrashHandlers(const GuardedRanges& guarded) {
+    gGuarded = guarded;
     for (int signal = 1; signal < NSIG; ++signal) {
         // A terminal sends these to the whole process group. The host decides what they mean; if it dies, so do we.
         const bool isForHost = signal == SIGINT || signal == SIGQUIT || signal == SIGHUP || signal == SIGPIPE;
@@ -76,6 +105,7 @@ void InstallCrashHandlers() {
     const stack_t stack{gSignalStack.data(), 0, gSignalStack.size()};
     sigaltstack(&stack, nullptr);
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS}) {
+        gSignalNames.at(static_cast<size_t>(signal)) = SignalName(signal);
         Handle(signal, CrashOnSignal);
     }
     Handle(kWhereSignal, RecordStack);

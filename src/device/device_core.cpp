@@ -1,56 +1,23 @@
 #include "device/device_core.h"
 
 #include <cstdio>
-#include <cstring>
-#include <exception>
 
 #include "base/build_mode.h"
 #include "base/names.h"
 #include "cubegroup/core/kernel_type.h"
-#include "device/supervisor.h"
-#include "ipc/line_output.h"
-#include "report/sarif.h"
+#include "device/run_launch.h"
 #include "trace/output_digest.h"
 
 namespace cubegroup::detail {
-namespace {
-
-std::terminate_handler gOtherTerminate = nullptr;
-
-/// A fault that no one catches has been printed already, and ends the program with status 1 and not with an abort.
-void ExitOnUncaughtFault() {
-    try {
-        if (const std::exception_ptr pending = std::current_exception()) {
-            std::rethrow_exception(pending);
-        }
-    } catch (const KernelFault&) {
-        FlushHostOutput();
-        std::fflush(nullptr);
-        std::_Exit(1);
-    } catch (...) {
-        gOtherTerminate();
-    }
-    gOtherTerminate();
-}
-
-void PrintFault(const KernelFault& fault) {
-    std::fputs(fmt::format("{}\n", fault.what()).c_str(), stderr);
-    static std::once_flag once;
-    std::call_once(once, [] { gOtherTerminate = std::set_terminate(ExitOnUncaughtFault); });
-}
-
-}  // namespace
 
 DeviceCore::DeviceCore(const DeviceOptions& options)
     : settings_(options),
+      printer_(settings_),
       pool_(settings_, options.gmBytes),
       waiter_(pool_.Control().waits, kHostSlot),
       // A small GM cannot spare the room, and nothing here uses it.
       systemWorkspace_(reinterpret_cast<uint8_t*>(
           Memory()->Allocate(Memory()->Map().bytes / 8 >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0))) {
-    if (!settings_.sarifFile.empty()) {
-        AddToSarif(settings_.sarifFile, {});  // So that a clean run leaves a file too, and a bad path is found at once.
-    }
     if (!settings_.traceFile.empty()) {
         tracer_.emplace(*pool_.Traces(), settings_.aics, settings_.aivs, settings_.traceFile);
     }
@@ -86,19 +53,6 @@ void DeviceCore::DigestHostVisibleGm() const {
     }
 }
 
-void DeviceCore::Announce(const std::vector<Report>& warnings) {
-    std::vector<Report> fresh;
-    for (const Report& report : warnings) {
-        if (announced_.emplace(report.rule, report.location.file, report.location.line).second) {
-            fresh.push_back(report);
-            std::fputs(settings_.printReports ? (ToString(report) + "\n").c_str() : "", stderr);
-        }
-    }
-    if (!fresh.empty() && !settings_.sarifFile.empty()) {
-        AddToSarif(settings_.sarifFile, fresh);
-    }
-}
-
 void DeviceCore::EndIdleCores() {
     if (const std::unique_lock lock(launching_, std::try_to_lock); lock && MadeByThisProcess()) {
         pool_.Reset();
@@ -118,39 +72,22 @@ void DeviceCore::CheckPointers(const KernelCall& call) const {
     }
 }
 
-std::optional<Report> DeviceCore::RunOnCores(const KernelCall& call, const LaunchShape& shape) {
-    FlushHostOutput();
-    pool_.DropIfOutdated();
-    slots_.clear();
-    for (int index = 0; index < shape.aics + shape.aivs; ++index) {
-        slots_.push_back(NthSlot(index, shape.aics));
-        pool_.Start(slots_.back());
+void DeviceCore::RecoverFrom(const Report& failure) {
+    pool_.Reset();
+    pool_.ClearStatistics();
+    totals_ = {};
+    if (tracer_) {
+        tracer_->NoteFailure(failure.rule, ToString(failure));
     }
-    ControlBlock& control = pool_.Control();
-    std::memcpy(control.closure.data(), call.closure, call.closureBytes);
-    const auto* kernel = reinterpret_cast<const void*>(call.entry);
-    control.placement.lifted.store(pinHistory_.StartsUnpinned(kernel), std::memory_order_relaxed);
-    control.coresRunning.store(static_cast<uint32_t>(slots_.size()), std::memory_order_relaxed);
-    if (CheckData* checks = pool_.Checks()) {
-        new (&checks->history.used) HistoryData::Used{};
-    }
-    if (settings_.scheduleSeed) {
-        control.schedule.Plan(*settings_.scheduleSeed, slots_);
-    }
-    const LaunchCommand command{++launches_, shape, call.entry, systemWorkspace_};
-    const int64_t start = TraceClock();
-    for (const int slot : slots_) {
-        pool_.Send(slot, command);
-    }
-    Supervisor supervisor(settings_, pool_, waiter_, command, slots_);
-    std::optional<Report> failure = supervisor.Watch();
-    const std::chrono::nanoseconds length(TraceClock() - start);
-    pinHistory_.Note(kernel, length, supervisor.LiftedPinsAfter());
-    totals_.nanoseconds += length.count();
-    if (failure && settings_.checked) {
-        return CauseOf(*failure, control.findings, launches_).value_or(*failure);
-    }
-    return settings_.checks.Has(CheckedRule::FlagUnpaired) ? FindUnpairedFlag(control.sync, shape, launches_) : failure;
+}
+
+void DeviceCore::AddToTotals(const LaunchSummary& summary, int64_t nanoseconds) {
+    ++totals_.launches;
+    totals_.nanoseconds += nanoseconds;
+    totals_.validMessages += summary.validMessages;
+    totals_.fakeMessages += summary.fakeMessages;
+    totals_.matmulTiles += summary.matmulTiles;
+    totals_.aotTiles += summary.aotTiles;
 }
 
 LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shape) {
@@ -163,51 +100,29 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
     }
     CheckPointers(call);
     const std::lock_guard lock(launching_);
-    std::optional<Report> report;
+    LaunchOutcome outcome;
     try {
-        report = RunOnCores(call, shape);
+        outcome = RunLaunch(settings_, pool_, waiter_, {++launches_, shape, call.entry, systemWorkspace_}, call);
     } catch (...) {
         pool_.Reset();
         throw;
     }
-    LaunchSummary summary;
-    summary.warnings = FoldFindings(pool_.Control().findings, slots_, launches_);
-    if (report) {
-        pool_.Reset();
-        pool_.ClearStatistics();
-        totals_ = {};
-    }
-    if (report && tracer_) {
-        tracer_->NoteFailure(report->rule, ToString(*report));
-    }
-    Announce(summary.warnings);
-    if (report) {
-        const KernelFault fault(*std::move(report));
-        if (settings_.printReports) {
-            PrintFault(fault);
+    if (outcome.failure) {
+        const KernelFault fault(*std::move(outcome.failure));
+        RecoverFrom(fault.GetReport());
+        printer_.PrintWarnings(outcome.summary.warnings);
+        if (fault.GetReport().rule == kResourceShortage.name) {
+            throw ResourceError(fault.GetReport().message);
         }
-        if (!settings_.sarifFile.empty()) {
-            AddToSarif(settings_.sarifFile, {fault.GetReport()});
-        }
+        printer_.PrintFault(fault);
         throw KernelFault(fault);
     }
-    for (const int slot : slots_) {
-        const CoreCounters& counters = pool_.Control().Record(slot).counters;
-        summary.validMessages += counters.validMessages;
-        summary.fakeMessages += counters.fakeMessages;
-        summary.quitMessages += counters.quitMessages;
-        summary.matmulTiles += counters.matmulTiles;
-        summary.aotTiles += counters.aotTiles;
-    }
-    ++totals_.launches;
-    totals_.validMessages += summary.validMessages;
-    totals_.fakeMessages += summary.fakeMessages;
-    totals_.matmulTiles += summary.matmulTiles;
-    totals_.aotTiles += summary.aotTiles;
+    printer_.PrintWarnings(outcome.summary.warnings);
+    AddToTotals(outcome.summary, outcome.nanoseconds);
     if (DigestsOutputs()) {
         DigestHostVisibleGm();
     }
-    return summary;
+    return std::move(outcome.summary);
 }
 
 }  // namespace cubegroup::detail

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <mutex>
-#include <set>
-#include <tuple>
-#include <vector>
+#include <optional>
 
 #include "cubegroup/device/device.h"
 #include "device/core_pool.h"
+#include "device/report_printer.h"
 #include "trace/statistics.h"
 #include "trace/tracer.h"
 
@@ -36,12 +35,11 @@ private:
     void DigestHostVisibleGm() const;
 
     void CheckPointers(const KernelCall& call) const;
-    std::optional<Report> RunOnCores(const KernelCall& call, const LaunchShape& shape);
-
-    /// Prints and records what no earlier launch has said at the same line.
-    void Announce(const std::vector<Report>& warnings);
+    void RecoverFrom(const Report& failure);
+    void AddToTotals(const LaunchSummary& summary, int64_t nanoseconds);
 
     Settings settings_;
+    ReportPrinter printer_;
     CorePool pool_;
     Waiter waiter_;
     uint8_t* systemWorkspace_;
@@ -49,9 +47,6 @@ private:
     LaunchTotals totals_;
     std::mutex launching_;
     uint32_t launches_ = 0;
-    PinHistory pinHistory_;
-    std::vector<int> slots_;  ///< Of the current launch.
-    std::set<std::tuple<std::string, std::string, int>> announced_;
 };
 
 }  // namespace cubegroup::detail

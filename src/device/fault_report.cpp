@@ -1,11 +1,11 @@
 #include "device/fault_report.h"
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 
+#include "base/literals.h"
 #include "base/names.h"
-#include "ipc/process.h"
+#include "report/corrupted_state.h"
 #include "report/findings.h"
 #include "report/symbols.h"
 
@@ -15,19 +15,18 @@ namespace {
 constexpr size_t kMostOtherFaults = 4;
 constexpr size_t kMostFrames = 24;
 
-void DescribeCrash(const CoreRecord& record, Report& report) {
-    const FaultRecord& fault = record.fault;
-    if (fault.signal != 0) {
-        const bool hasAddress = report.message.ends_with("crashed");
-        report.message += (hasAddress ? " with " : " of ") + SignalName(fault.signal);
-        report.message += hasAddress ? fmt::format(" at address {}", fault.address) : "";
-    }
+/// A damaged pointer may still lead to some other constant.
+bool IsRuleName(std::string_view name) {
+    return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") == std::string_view::npos;
+}
+
+void LocateByStack(const CoreRecord& record, Report& report) {
     ResolvedStack stack = Resolve(record.stack);
     report.location = stack.userLine;
     report.backtrace = std::move(stack.frames);
     if (report.backtrace.size() > kMostFrames) {
         report.backtrace.resize(kMostFrames);
-        report.notes.emplace_back("the stack goes deeper than this; a core has 8 MiB of it");
+        report.notes.emplace_back("the stack goes deeper than this");
     }
     if (report.location.file.empty()) {
         report.notes.emplace_back("compile with -g, which works with any -O level, to get source lines");
@@ -39,10 +38,13 @@ void DescribeCrash(const CoreRecord& record, Report& report) {
 
 Report ReportOf(const CoreRecord& record, int slot) {
     const FaultRecord& fault = record.fault;
-    Report report = ReportFrom(fault.rule.name, slot, fault.here, fault.there,
+    const std::string_view name = LiteralAt(fault.rule.name);
+    RequireIntact(IsRuleName(name), "a core's record of its fault");
+    const CodeSite here = CopyOnce(fault.here);
+    Report report = ReportFrom(name, slot, here, CopyOnce(fault.there),
                                {fault.text.data(), strnlen(fault.text.data(), fault.text.size())});
-    if (report.rule == rule::kCoreCrashed.name && fault.here.at.file == nullptr) {
-        DescribeCrash(record, report);
+    if (here == CodeSite{} && (name == rule::kCoreCrashed.name || name == rule::kOutOfBounds.name)) {
+        LocateByStack(record, report);
     }
     return report;
 }
@@ -70,6 +72,7 @@ Report ReportRecordedFaults(const RecordTable& records, const std::vector<int>& 
             like->second.cores.push_back(CoreAt(slot));
         }
     }
+    RequireIntact(!kinds.empty(), "a core's record of its fault");
     std::sort(kinds.begin(), kinds.end(), [](const auto& one, const auto& other) { return one.first < other.first; });
     Report first = std::move(kinds.at(0).second);
     for (size_t index = 1; index < std::min(kinds.size(), kMostOtherFaults + 1); ++index) {
@@ -93,6 +96,15 @@ Report ReportSilentDeath(const RecordTable& records, int slot, const std::string
     if (cause.find("SIGKILL") != std::string::npos) {
         report.notes.emplace_back("if no one sent that signal, the host may have run out of memory");
     }
+    return report;
+}
+
+Report ReportCorruptedState(const char* part, SourceLine launchedAt) {
+    Report report;
+    report.rule = rule::kCorruptedState.name;
+    report.message = fmt::format("a core of this launch wrote over {}, which is cubegroup's own memory", part);
+    report.location = ToLocation(launchedAt);
+    report.notes = {"look for a store through a pointer that was never set, or with an index far out of range"};
     return report;
 }
 

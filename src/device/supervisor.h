@@ -9,47 +9,38 @@
 #include <vector>
 
 #include "cubegroup/report/report.h"
-#include "device/core_pool.h"
-#include "report/snapshot.h"
+#include "device/running_launch.h"
+#include "device/stall_watch.h"
 
 namespace cubegroup::detail {
 
 class Supervisor {
 public:
-    Supervisor(const Settings& settings, CorePool& pool, Waiter& waiter, const LaunchCommand& command,
-               const std::vector<int>& slots);
+    Supervisor(const Settings& settings, const RunningLaunch& launch, Waiter& waiter);
 
-    /// Blocks until the launch has ended. Returns the report if it failed; the cores must then be reset.
+    /// Blocks until the launch has ended. Returns the report if it failed, or throws CorruptedState; the cores must
+    /// then be reset.
     std::optional<Report> Watch();
 
-    /// How far into the launch it lifted the pins, if it did.
-    std::optional<std::chrono::nanoseconds> LiftedPinsAfter() const { return liftedAfter_; }
-
 private:
-    using Clock = std::chrono::steady_clock;
-
     std::optional<Report> Inspect();
     std::optional<Report> FindDeath();
-    Snapshot TakeSnapshot();
-    Report WithConsequences(Report report);
-    Snapshot Settle();
-    void Rebalance(const Snapshot& snapshot);
-    void WarnIfStalled(const Snapshot& snapshot);
-    Report Whereabouts(Rule rule, std::string message, const Snapshot& snapshot);
+    std::optional<Report> FindEndlessWait(const Snapshot& snapshot);
+    Report ReportFaults() const;
+    /// Adds notes on the other cores with the same fault, and on those that it leaves waiting.
+    Report WithConsequences(Report report) const;
+    void Rebalance(const Snapshot& snapshot) const;
+    void RefreshWaits() const;
+    void ForwardBrokenPipeOnce();
 
     const Settings& settings_;
-    CorePool& pool_;
+    const RunningLaunch& launch_;
     ControlBlock& control_;
     Waiter& waiter_;
-    const LaunchCommand& command_;
-    const std::vector<int>& slots_;
+    StallWatch stallWatch_;
 
-    Clock::time_point start_ = Clock::now();
-    Clock::time_point lastMoved_ = start_;
-    std::optional<std::chrono::nanoseconds> liftedAfter_;
-    uint64_t lastProgress_ = 0;
-    bool warned_ = false;
-    pid_t stopped_ = 0;  ///< A core that a debugger holds. The stall clock waits for it.
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    bool forwardedBrokenPipe_ = false;
     std::vector<int> restarted_;
 };
 

@@ -42,6 +42,10 @@ bool Has(const std::vector<T>& values, const T& value) {
 
 }  // namespace
 
+std::string SayReturned(const std::vector<CoreId>& cores) {
+    return fmt::format("{} {} returned from the kernel", ListCores(cores), cores.size() == 1 ? "has" : "have");
+}
+
 WaitChain::WaitChain(const ControlBlock& control, const LaunchShape& shape, const Snapshot& snapshot)
     : snapshot_(snapshot), explanations_(kCoreSlots) {
     for (const int slot : snapshot.launched) {
@@ -104,8 +108,7 @@ Report WaitChain::Deadlock() const {
         report.location = ToLocation(snapshot_[SlotOf(report.cores.front())].wait.reason.at);
     }
     if (!ended.empty()) {
-        report.details.push_back(ListCores(ended) + (ended.size() == 1 ? " has" : " have") +
-                                 " returned from the kernel");
+        report.details.push_back(SayReturned(ended));
     }
     for (const std::string& line : Describe(report.cores)) {
         report.notes.push_back("also, " + line);
@@ -126,7 +129,11 @@ std::vector<std::string> WaitChain::Describe(const std::vector<CoreId>& except) 
                        explanations_[static_cast<size_t>(slot)].summary &&
                    ToLocation(other.at) == ToLocation(reason.at);
         });
-        (fold != folds.end() ? *fold : folds.emplace_back()).push_back(slot);
+        if (fold == folds.end()) {
+            folds.push_back({slot});
+        } else {
+            fold->push_back(slot);
+        }
     }
     std::vector<std::string> lines;
     for (const std::vector<int>& slots : folds) {

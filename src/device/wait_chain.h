@@ -10,6 +10,9 @@
 
 namespace cubegroup::detail {
 
+/// "AIV 2-5 have returned from the kernel".
+std::string SayReturned(const std::vector<CoreId>& cores);
+
 class WaitChain {
 public:
     WaitChain(const ControlBlock& control, const LaunchShape& shape, const Snapshot& snapshot);

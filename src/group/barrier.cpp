@@ -142,7 +142,7 @@ void BarrierPort::Arrive(uint32_t index, SourceLine at) {
     const uint32_t rounds = TakePart(cells[index].arriver);
     for (uint32_t other = 0; other < waiters_; ++other) {
         gWaiter.Wait({&cells[other].waiter.rounds, Condition::Test::WordReaches, rounds},
-                     {WaitKind::BarrierWaiters, at, cells});
+                     {WaitKind::BarrierWaiters, at, cells, static_cast<int32_t>(waiters_)});
     }
     NoteAcquire({&cells->waiter, rounds});
     SignalByCopy("Arrive", at);
@@ -161,7 +161,7 @@ void BarrierPort::Wait(uint32_t index, SourceLine at) {
     const uint32_t round = TakePart(cells[index].waiter) + 1;
     for (uint32_t other = 0; other < arrivers_; ++other) {
         gWaiter.Wait({&cells[other].arriver.rounds, Condition::Test::WordReaches, round},
-                     {WaitKind::BarrierArrivers, at, cells});
+                     {WaitKind::BarrierArrivers, at, cells, static_cast<int32_t>(arrivers_)});
     }
     NoteAcquire({&cells->arriver, round});
     SignalByCopy("Wait", at);

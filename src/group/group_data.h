@@ -34,24 +34,17 @@ struct alignas(kCacheLineBytes) QueueData {
     std::array<Entry, kQueueDepth> entries;
 };
 
-/// Fixed by the first core to make the group, except for the queues.
-struct GroupData {
+/// Fixed by the first core to make the group.
+struct GroupLayout {
     GroupRequest request;
     uint8_t* area;  ///< `request.area` in the true GM, where the library and the host use it.
     SourceLine createdAt;
     int firstAic;
     int servers;
-    int width;                                         ///< Queues for each AIC, and entries in a row.
-    std::array<std::atomic<uint8_t>, kMaxAiv> owners;  ///< 1 + the AIV that bound each queue; 0 if none has.
-    std::array<QueueData, kMaxAiv> queues;
+    int width;  ///< Queues for each AIC, and entries in a row.
 
     size_t AreaBytes() const { return static_cast<size_t>(servers * width) * kQueueDepth * request.messageBytes; }
     int AicOf(int queue) const { return firstAic + queue / width; }
-    QueueData& Queue(int queue) { return queues[static_cast<size_t>(queue)]; }
-    const QueueData& Queue(int queue) const { return queues[static_cast<size_t>(queue)]; }
-
-    /// -1 if no AIV has bound the queue.
-    int AivOf(int queue) const { return owners[static_cast<size_t>(queue)].load(std::memory_order_acquire) - 1; }
 
     uint8_t* Entry(int queue, uint32_t row) const {
         const auto perRow = static_cast<size_t>(width);
@@ -61,6 +54,17 @@ struct GroupData {
 
     /// "entry 2 of queue 3 in group 1".
     std::string EntryName(int queue, uint32_t row) const;
+};
+
+struct GroupData : GroupLayout {
+    std::array<std::atomic<uint8_t>, kMaxAiv> owners;  ///< 1 + the AIV that bound each queue; 0 if none has.
+    std::array<QueueData, kMaxAiv> queues;
+
+    QueueData& Queue(int queue) { return queues[static_cast<size_t>(queue)]; }
+    const QueueData& Queue(int queue) const { return queues[static_cast<size_t>(queue)]; }
+
+    /// -1 if no AIV has bound the queue.
+    int AivOf(int queue) const { return owners[static_cast<size_t>(queue)].load(std::memory_order_acquire) - 1; }
 };
 
 /// What a server has done with an entry that it has not yet freed, or has freed early.

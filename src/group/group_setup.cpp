@@ -157,7 +157,7 @@ GroupPort::GroupPort(const GroupRequest& request, bool creating, SourceLine at) 
     }
 }
 
-std::string GroupData::EntryName(int queue, uint32_t row) const {
+std::string GroupLayout::EntryName(int queue, uint32_t row) const {
     return fmt::format("entry {} of queue {} in group {}", row, queue, request.id);
 }
 

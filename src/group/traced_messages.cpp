@@ -5,17 +5,26 @@
 namespace cubegroup::detail {
 namespace {
 
+Span::Posted PostedOf(AscendC::CubeMsgState state) {
+    if (state == AscendC::CubeMsgState::QUIT) {
+        return Span::Quit;
+    }
+    return state == AscendC::CubeMsgState::FAKE ? Span::Fake : Span::Valid;
+}
+
+bool AwaitsServer(const uint8_t* entry) {
+    const AscendC::CubeMsgState state = StateOf(entry);
+    return state == AscendC::CubeMsgState::VALID || state == AscendC::CubeMsgState::FAKE;
+}
+
 Span MessageSpan(Span::Kind kind, const GroupData& group, int queue, uint32_t turn, AscendC::CubeMsgState state) {
-    Span span{.kind = kind,
-              .variant = state == AscendC::CubeMsgState::QUIT
-                             ? Span::Quit
-                             : (state == AscendC::CubeMsgState::FAKE ? Span::Fake : Span::Valid),
-              .message = {group.AicOf(queue), group.request.id, queue, turn}};
+    Span span{.kind = kind, .variant = PostedOf(state), .message = {group.AicOf(queue), group.request.id, queue, turn}};
     for (uint32_t row = 0; row < kQueueDepth; ++row) {
-        const AscendC::CubeMsgState held = StateOf(group.Entry(queue, row));
-        const bool waits = held == AscendC::CubeMsgState::VALID || held == AscendC::CubeMsgState::FAKE;
-        span.depth =
-            static_cast<uint8_t>(span.depth + ((row == turn % kQueueDepth ? kind == Span::Post : waits) ? 1 : 0));
+        // The span's own entry is about to change.
+        const bool isQueued = row == turn % kQueueDepth ? kind == Span::Post : AwaitsServer(group.Entry(queue, row));
+        if (isQueued) {
+            ++span.depth;
+        }
     }
     return span;
 }

@@ -28,11 +28,11 @@ inline void YieldCpu() {
 }
 
 /// A clock that all processes share. It only tunes how to wait, so it may run fast or slow by a factor of two.
-inline int64_t RoughNanoseconds() {
+inline uint64_t RoughNanoseconds() {
 #if defined(__x86_64__)
-    return static_cast<int64_t>(__builtin_ia32_rdtsc() / 8 * 3);
+    return __builtin_ia32_rdtsc() / 8 * 3;
 #else
-    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    return static_cast<uint64_t>(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
 #endif
 }
 

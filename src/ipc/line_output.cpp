@@ -1,5 +1,6 @@
 #include "ipc/line_output.h"
 
+#include <poll.h>
 #include <stdio_ext.h>
 #include <unistd.h>
 
@@ -18,7 +19,7 @@ namespace {
 /// Collects text for one descriptor, from both stdio and iostreams.
 class LineBuffer : public std::streambuf {
 public:
-    LineBuffer(int fd, SharedLock& lock) : fd_(fd), lock_(lock) {}
+    LineBuffer(int fd, SharedLock& lock, WriteFailed onFailure) : fd_(fd), lock_(lock), onFailure_(onFailure) {}
 
     /// A stdio stream that writes here.
     FILE* OpenStream() {
@@ -79,6 +80,7 @@ private:
         while (!text.empty()) {
             const ssize_t written = write(fd_, text.data(), text.size());
             if (written < 0 && errno != EINTR && errno != EAGAIN) {
+                onFailure_(errno);
                 return;
             }
             text.remove_prefix(written < 0 ? 0 : static_cast<size_t>(written));
@@ -87,6 +89,7 @@ private:
 
     int fd_;
     SharedLock& lock_;
+    WriteFailed onFailure_;
     std::string unfinished_;
     std::array<char, 4096> joined_{};
     bool writing_ = false;
@@ -97,11 +100,11 @@ LineBuffer* gErr = nullptr;
 
 }  // namespace
 
-void WriteWholeLines(SharedLock& lock) {
+void WriteWholeLines(SharedLock& lock, WriteFailed onFailure) {
     __fpurge(stdout);
     __fpurge(stderr);
-    gOut = new LineBuffer(STDOUT_FILENO, lock);
-    gErr = new LineBuffer(STDERR_FILENO, lock);
+    gOut = new LineBuffer(STDOUT_FILENO, lock, onFailure);
+    gErr = new LineBuffer(STDERR_FILENO, lock, onFailure);
     stdout = gOut->OpenStream();
     stderr = gErr->OpenStream();
     std::cout.rdbuf(gOut);
@@ -119,6 +122,12 @@ void FinishLines() {
 void FlushHostOutput() {
     std::cout.flush();
     std::fflush(stdout);
+}
+
+bool OutputHasNoReader() {
+    std::array<pollfd, 2> streams{{{STDOUT_FILENO, 0, 0}, {STDERR_FILENO, 0, 0}}};
+    poll(streams.data(), streams.size(), 0);
+    return ((streams[0].revents | streams[1].revents) & (POLLERR | POLLHUP)) != 0;
 }
 
 }  // namespace cubegroup::detail

@@ -5,14 +5,20 @@
 
 namespace cubegroup::detail {
 
+/// Told the errno value when a core's text could not be written.
+using WriteFailed = void (*)(int error);
+
 /// A new core: from now on stdout, stderr, std::cout, std::cerr and std::clog write only whole lines, under `lock`.
 /// What the host had buffered at the fork is never written.
-void WriteWholeLines(SharedLock& lock);
+void WriteWholeLines(SharedLock& lock, WriteFailed onFailure);
 
 /// A core, at the end of a kernel or at a fault: ends and writes any unfinished line. Safe in a signal handler.
 void FinishLines();
 
 /// The host, before cores print: writes out what it has buffered, so that output keeps its order.
 void FlushHostOutput();
+
+/// Whether stdout or stderr is a pipe or a socket whose reader has gone.
+bool OutputHasNoReader();
 
 }  // namespace cubegroup::detail

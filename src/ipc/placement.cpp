@@ -31,76 +31,78 @@ bool Confine(pid_t pid, const cpu_set_t& allowed, int ordinal) {
 }  // namespace
 
 PlacementData* gPlacement = nullptr;
+AllowedCpus gAllowedCpus;
 
-void PlacementData::Initialise(bool enabled) {
-    cpuCount = enabled && sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+AllowedCpus AllowedCpus::Inherited(bool pins) {
+    AllowedCpus cpus;
+    if (pins && sched_getaffinity(0, sizeof(cpus.set), &cpus.set) == 0) {
+        cpus.count = CPU_COUNT(&cpus.set);
+    }
+    return cpus;
 }
 
 void PlacementData::PinWithServer(int slot, int server, int servers) {
-    if (gAskedForPin || cpuCount == 0 || servers < cpuCount || lifted.load(std::memory_order_relaxed)) {
+    const AllowedCpus& cpus = gAllowedCpus;
+    if (gAskedForPin || cpus.count == 0 || servers < cpus.count || lifted.load(std::memory_order_relaxed) != 0) {
         return;
     }
     gAskedForPin = true;
-    const int ordinal = server % cpuCount;
-    std::atomic<uint8_t>& current = pin[static_cast<size_t>(slot)];
-    if (current.load(std::memory_order_relaxed) == ordinal + 1) {
-        return;
-    }
-    if (Confine(0, allowed, ordinal)) {
+    const int ordinal = server % cpus.count;
+    if (PinOf(slot) != ordinal + 1 && Confine(0, cpus.set, ordinal)) {
         // A woken batch process does not preempt its waker, which can then finish its own batch of messages.
         SetPolicy(0, SCHED_OTHER, SCHED_BATCH);
-        current.store(static_cast<uint8_t>(ordinal + 1), std::memory_order_relaxed);
+        pin[static_cast<size_t>(slot)].store(static_cast<uint8_t>(ordinal + 1), std::memory_order_relaxed);
     }
 }
 
 void PlacementData::EndLaunch(int slot) {
     if (!gAskedForPin) {
-        Unpin(slot, 0);
+        Unpin(gAllowedCpus, slot, 0);
     }
     gAskedForPin = false;
 }
 
-bool PlacementData::LiftIfUnbalanced(std::span<const Occupant> cores) {
-    if (cpuCount < 2) {
-        return false;
+void PlacementData::LiftIfUnbalanced(const AllowedCpus& cpus, std::span<const Occupant> cores) {
+    if (cpus.count < 2) {
+        return;
     }
-    if (lifted.load(std::memory_order_relaxed)) {
+    if (lifted.load(std::memory_order_relaxed) != 0) {
         // A core may have been pinning itself just as the pins were lifted.
         for (const Occupant& core : cores) {
-            Unpin(core.slot, core.pid);
+            Unpin(cpus, core.slot, core.pid);
         }
-        return false;
+        return;
     }
-    std::vector<int> runnable(static_cast<size_t>(cpuCount) + 1);
+    std::vector<int> runnable(static_cast<size_t>(cpus.count));
     for (const Occupant& core : cores) {
-        const int where = pin[static_cast<size_t>(core.slot)].load(std::memory_order_relaxed);
-        runnable.at(static_cast<size_t>(where)) += core.runnable ? 1 : 0;
+        if (const int ordinal = PinOf(core.slot) - 1; core.runnable && ordinal >= 0 && ordinal < cpus.count) {
+            ++runnable[static_cast<size_t>(ordinal)];
+        }
     }
-    const auto [fewest, most] = std::minmax_element(runnable.begin() + 1, runnable.end());
+    const auto [fewest, most] = std::minmax_element(runnable.begin(), runnable.end());
     if (*fewest > 0 || *most < 2) {
-        return false;
+        return;
     }
-    lifted.store(true, std::memory_order_relaxed);
-    // The kernel is slow to move processes that ran a moment ago, so every other one in the queue is moved here.
+    lifted.store(1, std::memory_order_relaxed);
+    const auto idleCpu = static_cast<int>(fewest - runnable.begin());
+    const auto busiestCpu = static_cast<int>(most - runnable.begin());
+    // Linux is slow to move processes that ran a moment ago, so every other one in the queue is moved here.
     int queued = 0;
     for (const Occupant& core : cores) {
-        const bool queues = core.runnable && pin[static_cast<size_t>(core.slot)].load(std::memory_order_relaxed) ==
-                                                 most - runnable.begin();
-        Unpin(core.slot, core.pid);  // First, since a pinned core's neighbours wake it with no fence.
+        const bool queues = core.runnable && PinOf(core.slot) == busiestCpu + 1;
+        Unpin(cpus, core.slot, core.pid);  // First, since a pinned core's neighbours wake it with no fence.
         if (queues && ++queued % 2 == 0) {
-            Confine(core.pid, allowed, static_cast<int>(fewest - runnable.begin()) - 1);
-            sched_setaffinity(core.pid, sizeof(allowed), &allowed);
+            Confine(core.pid, cpus.set, idleCpu);
+            sched_setaffinity(core.pid, sizeof(cpus.set), &cpus.set);
         }
     }
-    return true;
 }
 
-void PlacementData::Unpin(int slot, pid_t pid) {
-    std::atomic<uint8_t>& current = pin[static_cast<size_t>(slot)];
-    if (current.load(std::memory_order_relaxed) != 0) {
-        current.store(0, std::memory_order_relaxed);
+void PlacementData::Unpin(const AllowedCpus& cpus, int slot, pid_t pid) {
+    if (PinOf(slot) != 0) {
+        pin[static_cast<size_t>(slot)].store(0, std::memory_order_relaxed);
         SetPolicy(pid, SCHED_BATCH, SCHED_OTHER);
-        sched_setaffinity(pid, sizeof(allowed), &allowed);
+        sched_setaffinity(pid, sizeof(cpus.set), &cpus.set);
     }
 }
 

@@ -10,24 +10,26 @@
 
 #include <array>
 #include <atomic>
-#include <chrono>
-#include <optional>
 #include <span>
 
 #include "base/slot.h"
 
 namespace cubegroup::detail {
 
-/// In shared memory.
-struct PlacementData {
-    cpu_set_t allowed;         ///< The affinity mask that the cores inherit.
-    int cpuCount;              ///< In `allowed`; 0 if pinning is off.
-    std::atomic<bool> lifted;  ///< For this launch.
-    std::array<std::atomic<uint8_t>, kCoreSlots>
-        pin;  ///< 1 + the ordinal of the core's CPU in `allowed`; 0 if unpinned.
+/// The CPUs that a Device's cores may pin themselves to. Each process has a copy of its own.
+struct AllowedCpus {
+    /// The calling thread's affinity mask, which the cores inherit; none if `pins` is false.
+    static AllowedCpus Inherited(bool pins);
 
-    /// The host, before it forks any core.
-    void Initialise(bool enabled);
+    cpu_set_t set{};
+    int count = 0;
+};
+
+/// In shared memory. All zeroes is its initial state.
+struct PlacementData {
+    std::atomic<uint8_t> lifted;  ///< Not 0 once the host has lifted this launch's pins.
+    /// 1 + the ordinal of the core's CPU among the allowed ones; 0 if it is not pinned.
+    std::array<std::atomic<uint8_t>, kCoreSlots> pin;
 
     bool ShareCpu(int slot, int other) const {
         const uint8_t where = pin[static_cast<size_t>(slot)].load(std::memory_order_relaxed);
@@ -46,46 +48,16 @@ struct PlacementData {
         bool runnable;
     };
 
-    /// The host: lifts the pins if one CPU has nothing to run while cores queue for another. Returns whether it has
-    /// just done so.
-    bool LiftIfUnbalanced(std::span<const Occupant> cores);
+    /// The host: lifts the pins if one CPU has nothing to run while cores queue for another.
+    void LiftIfUnbalanced(const AllowedCpus& cpus, std::span<const Occupant> cores);
 
 private:
-    void Unpin(int slot, pid_t pid);
+    int PinOf(int slot) const { return pin[static_cast<size_t>(slot)].load(std::memory_order_relaxed); }
+    void Unpin(const AllowedCpus& cpus, int slot, pid_t pid);
 };
 
-/// The host's memory of the kernel whose pins were last lifted early. A short launch spends much of its time before the
-/// host first looks, so that kernel's next launches start with no pins. Kernels with the same types of arguments may
-/// count as one.
-class PinHistory {
-public:
-    /// Once for each launch.
-    bool StartsUnpinned(const void* kernel) {
-        const bool unpinned = kernel == kernel_ && launchesLeft_ > 0;
-        launchesLeft_ -= unpinned ? 1 : 0;
-        return unpinned;
-    }
-
-    /// A launch has ended. A long one can afford to wait for the host's look, and gains from its pins until then.
-    void Note(const void* kernel, std::chrono::nanoseconds length,
-              std::optional<std::chrono::nanoseconds> liftedAfter) {
-        if (length >= kShortLaunch) {
-            launchesLeft_ = kernel == kernel_ ? 0 : launchesLeft_;
-        } else if (liftedAfter && 3 * *liftedAfter < 2 * length) {
-            kernel_ = kernel;
-            launchesLeft_ = kLaunchesBeforeRetry;
-        }
-    }
-
-private:
-    static constexpr std::chrono::milliseconds kShortLaunch{8};
-    static constexpr int kLaunchesBeforeRetry = 32;
-
-    const void* kernel_ = nullptr;
-    int launchesLeft_ = 0;
-};
-
-/// In a core's process, its Device's placement.
+/// In a core's process, its Device's placement and CPUs.
 extern PlacementData* gPlacement;
+extern AllowedCpus gAllowedCpus;
 
 }  // namespace cubegroup::detail

@@ -17,8 +17,8 @@
 namespace cubegroup::detail {
 namespace {
 
-constexpr size_t kCoreStackBytes = size_t{8} << 20;
-constexpr size_t kStackGuardBytes = size_t{1} << 20;
+/// A frame that is larger than the guard steps over it, unless the compiler probes the stack. So the guard is huge.
+constexpr size_t kStackGuardBytes = size_t{4} << 30;
 
 [[noreturn]] void ThrowCannotStart(const char* what, int code) {
     throw ResourceError(
@@ -29,11 +29,11 @@ constexpr size_t kStackGuardBytes = size_t{1} << 20;
 
 }  // namespace
 
-Forker::Forker() {
+Forker::Forker() : guardBytes_(GuardBytes(kStackGuardBytes)) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, kCoreStackBytes);
-    pthread_attr_setguardsize(&attributes, kStackGuardBytes);
+    pthread_attr_setguardsize(&attributes, guardBytes_);
     // The host's signals are for the host's own threads.
     sigset_t all;
     sigset_t before;
@@ -70,6 +70,8 @@ pid_t Forker::Fork(const std::function<void()>& main) {
 void* Forker::Run(void* self) {
     auto& forker = *static_cast<Forker*>(self);
     const pid_t host = getpid();
+    const size_t reach = kCoreStackBytes + forker.guardBytes_;
+    forker.stackAndGuard_ = {static_cast<const std::byte*>(__builtin_frame_address(0)) - reach, reach};
     std::unique_lock lock(forker.mutex_);
     while (true) {
         forker.changed_.wait(lock, [&] { return forker.stopping_ || forker.request_ != nullptr; });

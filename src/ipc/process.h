@@ -10,7 +10,11 @@
 #include <optional>
 #include <string>
 
+#include "base/address_range.h"
+
 namespace cubegroup::detail {
+
+inline constexpr size_t kCoreStackBytes = size_t{8} << 20;
 
 /// A thread that does all of one Device's forking.
 ///
@@ -27,9 +31,14 @@ public:
     /// Runs `main`, which must not return, in a new process with every signal blocked. Throws ResourceError.
     pid_t Fork(const std::function<void()>& main);
 
+    /// In a child: its stack and the guard below it. An access there that faults is a stack overflow.
+    AddressRange StackAndGuard() const { return stackAndGuard_; }
+
 private:
     static void* Run(void* self);
 
+    size_t guardBytes_;
+    AddressRange stackAndGuard_;
     pthread_t thread_{};
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -7,7 +7,8 @@
 
 namespace cubegroup::detail {
 
-/// A lock for cores, in shared memory, for sections that never wait. Zero is unlocked.
+/// A lock for cores, in shared memory, for sections that never wait. Zero is unlocked. So is almost
+/// any other value, so that what a kernel has written over a lock does not stop the next launch.
 ///
 /// A core that dies holding it ends the launch, and the host then zeroes it with the rest of the shared state.
 class SharedLock {
@@ -18,7 +19,7 @@ public:
         if (state_.compare_exchange_strong(expected, kHeld, std::memory_order_acquire)) {
             return;
         }
-        while (state_.exchange(kContended, std::memory_order_acquire) != kFree) {
+        while (IsTaken(state_.exchange(kContended, std::memory_order_acquire))) {
             gWaiter.Wait({&state_, Condition::Test::WordIsNot, kContended});
         }
     }
@@ -32,8 +33,10 @@ public:
 
 private:
     static constexpr uint32_t kFree = 0;
-    static constexpr uint32_t kHeld = 1;
-    static constexpr uint32_t kContended = 2;
+    static constexpr uint32_t kHeld = 0x6c0c4b01;
+    static constexpr uint32_t kContended = 0x6c0c4b02;
+
+    static bool IsTaken(uint32_t state) { return state == kHeld || state == kContended; }
 
     std::atomic<uint32_t> state_;
 };

@@ -9,19 +9,64 @@
 #include <boost/interprocess/mapped_region.hpp>
 #include <cerrno>
 #include <cstring>
+#include <optional>
 
 #include "base/names.h"
+#include "cubegroup/base/chip.h"
 #include "cubegroup/base/error.h"
 #include "ipc/host_limits.h"
 
 namespace cubegroup::detail {
 
+/// A mapping with inaccessible address space on each side.
+class SharedMapping::GuardedView {
+public:
+    /// Throws std::exception.
+    template <class File>
+    GuardedView(const File& file, size_t bytes)
+        : guardBytes_(GuardBytes(kMappingGuardBytes)), roomBytes_(RoundUp(bytes, PageBytes())) {
+        const size_t total = roomBytes_ + 2 * guardBytes_;
+        void* reserved = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (reserved == MAP_FAILED) {
+            throw ResourceError(ErrnoText(errno));
+        }
+        data_ = static_cast<std::byte*>(reserved) + guardBytes_;
+        try {
+            mapped_ = {file, boost::interprocess::read_write, 0, bytes, data_, MAP_FIXED};
+        } catch (...) {
+            munmap(reserved, total);
+            throw;
+        }
+        // A core dump would otherwise fill in every page of the sparse file.
+        madvise(reserved, total, MADV_DONTDUMP);
+    }
+
+    ~GuardedView() {
+        munmap(data_ - guardBytes_, guardBytes_);
+        munmap(data_ + roomBytes_, guardBytes_);
+    }
+
+    GuardedView(const GuardedView&) = delete;
+    GuardedView& operator=(const GuardedView&) = delete;
+
+    std::byte* Data() const { return data_; }
+    AddressRange WithGuards() const { return {data_ - guardBytes_, roomBytes_ + 2 * guardBytes_}; }
+
+private:
+    static constexpr size_t kMappingGuardBytes = size_t{64} << 20;
+
+    size_t guardBytes_;
+    size_t roomBytes_;
+    std::byte* data_ = nullptr;
+    boost::interprocess::mapped_region mapped_;
+};
+
 /// A memfd that models Boost.Interprocess's MemoryMappable, and its mapping.
 struct SharedMapping::Region {
     int fd = -1;
     pid_t owner = getpid();
-    boost::interprocess::mapped_region mapped;
-    boost::interprocess::mapped_region second;
+    std::optional<GuardedView> view;
+    std::optional<GuardedView> secondView;
 
     ~Region() {
         if (fd >= 0) {
@@ -53,13 +98,10 @@ SharedMapping::SharedMapping(const char* name, size_t bytes) : region_(std::make
         fail(ErrnoText(errno) + (errno == EMFILE ? "; raise `ulimit -n`" : ""));
     }
     try {
-        region_->mapped = boost::interprocess::mapped_region(*region_, boost::interprocess::read_write, 0, bytes);
-    } catch (const boost::interprocess::interprocess_exception& error) {
+        data_ = region_->view.emplace(*region_, bytes).Data();
+    } catch (const std::exception& error) {
         fail(error.what() + AddressSpaceAdvice());
     }
-    data_ = static_cast<std::byte*>(region_->mapped.get_address());
-    // A core dump would otherwise fill in every page of the sparse file.
-    madvise(data_, bytes, MADV_DONTDUMP);
 }
 
 SharedMapping::~SharedMapping() {
@@ -71,12 +113,14 @@ SharedMapping::~SharedMapping() {
 
 std::byte* SharedMapping::MapAgain() {
     try {
-        region_->second = boost::interprocess::mapped_region(*region_, boost::interprocess::read_write, 0, size_);
-    } catch (const boost::interprocess::interprocess_exception& error) {
+        return region_->secondView.emplace(*region_, size_).Data();
+    } catch (const std::exception& error) {
         throw ResourceError(fmt::format("cannot map shared memory again: {}{}", error.what(), AddressSpaceAdvice()));
     }
-    madvise(region_->second.get_address(), size_, MADV_DONTDUMP);
-    return static_cast<std::byte*>(region_->second.get_address());
+}
+
+AddressRange SharedMapping::WithGuards() const {
+    return region_->view->WithGuards();  // NOLINT(bugprone-unchecked-optional-access): the constructor made it
 }
 
 void SharedMapping::Discard(size_t offset, size_t bytes) const {

@@ -3,11 +3,14 @@
 #include <cstddef>
 #include <memory>
 
+#include "base/address_range.h"
+
 namespace cubegroup::detail {
 
 /// Sparse zeroed memory that every process forked later shares, at the same address.
 ///
-/// It is a memfd: it has no name to leave behind, and the size of /dev/shm does not limit it.
+/// It is a memfd: it has no name to leave behind, and the size of /dev/shm does not limit it. Inaccessible guards
+/// lie on both sides, so a loop that runs off one mapping stops before it reaches another.
 class SharedMapping {
 public:
     /// `name` shows in /proc/PID/maps. Throws ResourceError.
@@ -18,6 +21,8 @@ public:
 
     std::byte* Data() const { return data_; }
     size_t Size() const { return size_; }
+    AddressRange Range() const { return {data_, size_}; }
+    AddressRange WithGuards() const;
 
     /// The same memory at a second address. Throws ResourceError.
     std::byte* MapAgain();
@@ -32,6 +37,7 @@ public:
     bool MadeByThisProcess() const;
 
 private:
+    class GuardedView;
     struct Region;
     std::unique_ptr<Region> region_;
     std::byte* data_ = nullptr;

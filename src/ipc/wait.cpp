@@ -15,53 +15,30 @@ namespace cubegroup::detail {
 namespace {
 
 constexpr int kSpinPauses = 64;
-constexpr uint32_t kYieldsThatForgive = 256;
-constexpr int64_t kShortestBanNanoseconds = 1'000'000;
-constexpr int64_t kLongestBanNanoseconds = 256'000'000;
-constexpr uint32_t kPollsBeforeYield = 4;
-constexpr uint32_t kFreshPollsPerYield = 256;
+constexpr uint32_t kYieldsToResetBackoff = 256;
+constexpr uint64_t kShortestBackoffNanoseconds = 1'000'000;
+constexpr uint64_t kLongestBackoffNanoseconds = 256'000'000;
 
 }  // namespace
 
 Waiter gWaiter;
 
-void WaitTable::Rouse(int slot, const void* word) {
-    WaiterData& waiter = waiters[static_cast<size_t>(slot)];
-    if (sleepsOn[static_cast<size_t>(slot)].compare_exchange_strong(word, nullptr, std::memory_order_acq_rel)) {
-        waiter.futex.fetch_add(1, std::memory_order_release);
-        syscall(SYS_futex, &waiter.futex, FUTEX_WAKE, 1, nullptr, nullptr, 0);
-    }
-}
-
-std::optional<PublishedWait> WaitTable::Read(int slot) const {
-    const WaiterData& waiter = waiters[static_cast<size_t>(slot)];
-    const uint32_t sequence = waiter.sequence.load(std::memory_order_acquire);
-    if (sequence % 2 == 0) {
-        return std::nullopt;
-    }
-    const PublishedWait wait{waiter.condition, waiter.reason, sequence};
-    std::atomic_thread_fence(std::memory_order_acquire);
-    if (waiter.sequence.load(std::memory_order_relaxed) != sequence) {
-        return std::nullopt;
-    }
-    return wait;
-}
-
 void Waiter::FindCpu() {
     cpu_ = &table_->cpus[static_cast<size_t>(sched_getcpu()) % table_->cpus.size()];
 }
 
-// The yield from `start` to `end` lost the CPU. If few yields have gone well since the last ban, the next is longer.
-void Waiter::Ban(int64_t start, int64_t end) {
+// The yield from `start` to `end` lost the CPU. If few yields have gone well since the last back-off, the next is
+// longer.
+void Waiter::BackOff(uint64_t start, uint64_t end) {
     FindCpu();
-    const bool recurs = std::exchange(yieldsSinceBan_, 0) < kYieldsThatForgive;
-    if (cpu_->banEnd.load(std::memory_order_relaxed) > start) {
-        return;  // A neighbour saw the same theft.
+    const bool recurs = std::exchange(yieldsSinceBackoff_, 0) < kYieldsToResetBackoff;
+    if (cpu_->backoffEnd.load(std::memory_order_relaxed) > start) {
+        return;  // Another core on this CPU has seen the same delay.
     }
-    const int64_t last = cpu_->banLength.load(std::memory_order_relaxed);
-    const int64_t length = std::clamp(recurs ? 4 * last : 0, kShortestBanNanoseconds, kLongestBanNanoseconds);
-    cpu_->banLength.store(length, std::memory_order_relaxed);
-    cpu_->banEnd.store(end + length, std::memory_order_relaxed);
+    const uint64_t last = cpu_->backoffLength.load(std::memory_order_relaxed);
+    const uint64_t length = std::clamp(recurs ? 4 * last : 0, kShortestBackoffNanoseconds, kLongestBackoffNanoseconds);
+    cpu_->backoffLength.store(length, std::memory_order_relaxed);
+    cpu_->backoffEnd.store(end + length, std::memory_order_relaxed);
 }
 
 bool Waiter::Spin(Condition condition) {
@@ -79,14 +56,13 @@ bool Waiter::Spin(Condition condition) {
 
 void Waiter::Publish(const Condition& condition, const WaitReason& reason) {
     WaiterData& self = table_->waiters[static_cast<size_t>(slot_)];
-    self.condition = condition;
-    self.reason = reason;
-    self.sequence.store(self.sequence.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    sequence_ |= 1;
+    self.wait.Store({condition, reason, sequence_});
+    self.sequence.store(sequence_, std::memory_order_release);
 }
 
 void Waiter::Unpublish() {
-    std::atomic<uint32_t>& sequence = table_->waiters[static_cast<size_t>(slot_)].sequence;
-    sequence.store(sequence.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    table_->waiters[static_cast<size_t>(slot_)].sequence.store(++sequence_, std::memory_order_relaxed);
     // The host must see the wait end before it sees anything that this core does next.
     std::atomic_thread_fence(std::memory_order_release);
 }
@@ -97,8 +73,12 @@ void Waiter::Watch(Scheduler* scheduler, WaitTimer* timer) {
     watched_ = scheduler != nullptr || timer != nullptr;
 }
 
-void Waiter::StepScheduler(bool givesWay) {
-    givesWay ? scheduler_->GiveWay() : scheduler_->Step();
+void Waiter::StepScheduler() {
+    scheduler_->Step();
+}
+
+void Waiter::GiveWayToScheduler() {
+    scheduler_->GiveWay();
 }
 
 void Waiter::WaitWatched(Condition condition, WaitReason reason) {
@@ -118,20 +98,15 @@ void Waiter::WaitWatched(Condition condition, WaitReason reason) {
     }
 }
 
-void Waiter::ForgetPolls() {
-    repeatedPolls_ = freshPolls_ = 0;
-    polled_ = {};
-}
-
 bool Waiter::Sleep(Condition condition, WaitReason reason, std::chrono::nanoseconds patience) {
     WaiterData& self = table_->waiters[static_cast<size_t>(slot_)];
     std::atomic<const void*>& sleepsOn = table_->sleepsOn[static_cast<size_t>(slot_)];
-    Publish(condition, reason);
 
     const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(patience);
     const timespec limit{seconds.count(), (patience - seconds).count()};
     bool holds = false;
     do {
+        Publish(condition, reason);  // Each time round, in case a stray store has changed it.
         const uint32_t ticket = self.futex.load(std::memory_order_acquire);
         sleepsOn.store(condition.word, std::memory_order_release);
         // Pairs with the fence in Wake: either the waker sees sleepsOn, or this sees the changed word.
@@ -150,17 +125,13 @@ bool Waiter::Sleep(Condition condition, WaitReason reason, std::chrono::nanoseco
 }
 
 void Waiter::Poll(const void* address, uint64_t progress) {
-    if (progress != progressAtPoll_) {
-        progressAtPoll_ = progress;
-        repeatedPolls_ = 0;
+    if (!polls_.ShouldGiveWay(address, progress)) {
+        return;
     }
-    // An address that comes back soon is a poll. A pass over a large buffer, or a poll of many lines, is not told apart
-    // from work, and gives way only now and then.
-    const auto line = reinterpret_cast<uintptr_t>(address) / kCacheLineBytes;
-    const void*& remembered = polled_[line % polled_.size()];
-    const bool repeated = std::exchange(remembered, address) == address;
-    if (repeated ? ++repeatedPolls_ > kPollsBeforeYield : ++freshPolls_ % kFreshPollsPerYield == 0) {
-        scheduler_ != nullptr ? scheduler_->GiveWay() : YieldCpu();
+    if (scheduler_ != nullptr) {
+        scheduler_->GiveWay();
+    } else {
+        YieldCpu();
     }
 }
 

@@ -62,6 +62,7 @@ void ServeAivs(SourceLine at) {
 }  // namespace
 
 CubeServiceData* gCubeService = nullptr;
+InputStages* gInputStages = nullptr;
 
 MatmulSession::MatmulSession(bool cubeOnly, CallSite at) : at_(at) {
     Enter(at);

@@ -27,6 +27,15 @@ struct alignas(kCacheLineBytes) CubeMailbox {
     std::array<CubeTask, 4> tasks;
     alignas(kCacheLineBytes) std::atomic<uint32_t> done;
     SharedCalls sharedCalls;
+
+    /// The host, before a launch.
+    void Clear() {
+        posted.store(0, std::memory_order_relaxed);
+        closed.store(0, std::memory_order_relaxed);
+        done.store(0, std::memory_order_relaxed);
+        sharedCalls.made.store(0, std::memory_order_relaxed);
+        sharedCalls.leftLaunch.store(0, std::memory_order_relaxed);
+    }
 };
 
 /// In shared memory. All zeroes is its initial state.
@@ -36,12 +45,14 @@ struct CubeServiceData {
     };
     std::array<Bell, kMaxAic> bells;
     std::array<CubeMailbox, kMaxAiv> mailboxes;
-    /// Each AIV's copies of inputs in UB. Only the pages that are used take memory.
-    std::array<std::array<std::array<std::byte, kStagedBytes>, kMatmulInputs>, kMaxAiv> stages;
 };
 
-/// In a core's process, its Device's mailboxes.
+/// One AIV's copies of inputs in UB. Only the pages that are used take memory.
+using InputStages = std::array<std::array<std::byte, kStagedBytes>, kMatmulInputs>;
+
+/// In a core's process, its Device's mailboxes, and the stages of each AIV that the Device has.
 extern CubeServiceData* gCubeService;
+extern InputStages* gInputStages;
 
 /// An AIV's.
 inline int PairedAic() {
@@ -53,7 +64,7 @@ inline CubeMailbox& MailboxOf(int aiv) {
 }
 
 inline std::byte* StageOfThisAiv(MatmulInput input) {
-    return gCubeService->stages[static_cast<size_t>(gCore.id.index)][input].data();
+    return gInputStages[gCore.id.index][input].data();
 }
 
 /// A count that starts again in each launch, as a number that only grows.

@@ -1,48 +1,17 @@
 // A core's view of GM: its bounds, and the true memory behind a checked build's data cache.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "ipc/shared_lock.h"
+#include "memory/atomic_locks.h"
 #include "memory/cache_model.h"
 #include "memory/gm_map.h"
+#include "memory/region.h"
 
 namespace cubegroup::detail {
-
-/// `rows` runs of `rowBytes`, each `pitch` bytes after the one before.
-struct Region {
-    const void* start = nullptr;
-    size_t rowBytes = 0;
-    size_t rows = 1;
-    size_t pitch = 0;
-
-    bool Empty() const { return rows == 0 || rowBytes == 0; }
-
-    /// From the first byte to past the last; SIZE_MAX if that overflows.
-    size_t Span() const {
-        size_t span = 0;
-        if (Empty()) {
-            return 0;
-        }
-        return __builtin_mul_overflow(rows - 1, pitch, &span) || __builtin_add_overflow(span, rowBytes, &span)
-                   ? SIZE_MAX
-                   : span;
-    }
-};
-
-enum class Access : uint8_t { Read, Write, AtomicUpdate };
-
-/// The locks that make atomic updates of GM atomic, in shared memory. Each guards the granules that hash to it.
-struct AtomicLocks {
-    struct alignas(kCacheLineBytes) Stripe {
-        SharedLock lock;
-    };
-    std::array<Stripe, 128> stripes;
-};
 
 /// A core's view of its Device's GM.
 struct CoreGm {

@@ -2,7 +2,7 @@
 //
 // The record is a fixed place in shared memory, written by its core alone, so it stays readable if the core dies in
 // the middle of an update. Strings in it are literals or inline text, and stacks are raw addresses: the host is the
-// same program, and resolves them.
+// same program, and resolves them. It trusts none of this: see corrupted_state.h.
 #pragma once
 
 #include <fmt/core.h>
@@ -14,7 +14,6 @@
 
 #include "base/slot.h"
 #include "report/code_site.h"
-
 #include "report/rule.h"
 
 namespace cubegroup::detail {
@@ -30,10 +29,8 @@ struct RawStack {
 struct FaultRecord {
     std::atomic<uint32_t> order;  ///< 1 for the Device's first fault, and so on; 0 for none. Stored last.
     Rule rule;
-    CodeSite here;
+    CodeSite here;                ///< Empty for a fault that the core's `stack` locates.
     CodeSite there;               ///< For a fault between two accesses, the other.
-    int signal;                   ///< For a crash by a signal.
-    const void* address;          ///< The address that the signal was about.
     std::array<char, 1024> text;  ///< The message, and after each newline a note.
 };
 
@@ -44,15 +41,20 @@ struct CoreCounters {
     uint64_t quitMessages;
     uint64_t matmulTiles;
     uint64_t aotTiles;
+    uint32_t failedWrites;  ///< To stdout or stderr.
+    int32_t writeError;     ///< The errno value of the first.
 };
 
 struct alignas(kCacheLineBytes) CoreRecord {
     SourceLine at;                   ///< The latest Ascend C call.
     std::atomic<uint64_t> progress;  ///< Grows with each call that achieves something. Odd inside a long one.
     CoreCounters counters;
+    SourceLine failedWriteAt;
     std::atomic<uint32_t> stacksTaken;
     RawStack stack;
     FaultRecord fault;
+
+    bool HasFault() const { return fault.order.load(std::memory_order_acquire) != 0; }
 };
 
 /// The records of one Device. All zeroes is its initial state.
@@ -88,6 +90,10 @@ public:
     LongWork(const LongWork&) = delete;
     LongWork& operator=(const LongWork&) = delete;
 };
+
+/// A fault with this name is the host's shortage and no mistake of the kernel's. The launch throws ResourceError for
+/// it.
+inline constexpr Rule kResourceShortage{"resource-shortage"};
 
 /// A core: tells the host to look at the records.
 void RingHost();

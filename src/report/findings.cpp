@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "base/names.h"
+#include "report/corrupted_state.h"
 #include "report/symbols.h"
 
 namespace cubegroup::detail {
@@ -18,7 +19,9 @@ const CheckedRuleInfo& InfoOf(CheckedRule rule) {
     return kCheckedRules.at(static_cast<size_t>(rule));
 }
 
-Report ReportOfFinding(const Finding& finding, int slot) {
+Report ReportOfFinding(const Finding& shared, int slot) {
+    const Finding finding = CopyOnce(shared);
+    RequireIntact(static_cast<size_t>(finding.rule) < kCheckedRules.size() && finding.count > 0, "a core's findings");
     Report report = ReportFrom(InfoOf(finding.rule).rule.name, slot, finding.here, finding.there,
                                {finding.text.data(), strnlen(finding.text.data(), finding.text.size())});
     report.severity = InfoOf(finding.rule).severity;
@@ -76,6 +79,7 @@ std::bitset<kCheckedRules.size()> EntriesNamed(const std::string& name) {
 
 CheckPolicy gCheckPolicy;
 CoreFindings* gFindings = nullptr;
+std::span<Finding> gFindingRoom;
 
 CheckPolicy CheckPolicy::Make(bool checked, bool advises, bool fatalWarnings, std::string_view disabled) {
     std::string names = Lowered(disabled);
@@ -85,6 +89,7 @@ CheckPolicy CheckPolicy::Make(bool checked, bool advises, bool fatalWarnings, st
         policy.enabled[index] = checked && (advises || kCheckedRules[index].severity != Severity::Advice);
     }
     policy.enabled.set(static_cast<size_t>(CheckedRule::FlagOrder));
+    policy.enabled.set(static_cast<size_t>(CheckedRule::CheckIncomplete));
     std::istringstream words(names);
     for (std::string name; words >> name;) {
         policy.enabled &= ~EntriesNamed(name);
@@ -113,9 +118,9 @@ Finding MakeFinding(CheckedRule rule, const CodeSite& here, const CodeSite& ther
 }
 
 bool CountAgain(CheckedRule rule, const CodeSite& here) {
-    for (size_t index = 0; index < gFindings->count; ++index) {
-        if (Finding& known = gFindings->mild[index]; known.rule == rule && known.here == here) {
-            ++known.count;
+    for (Finding& known : gFindingRoom.first(std::min<size_t>(gFindings->count, gFindingRoom.size()))) {
+        if (known.rule == rule && known.here == here) {
+            known.count = std::max(known.count, known.count + 1);  // It stops at the largest value.
             return true;
         }
     }
@@ -129,24 +134,27 @@ void Submit(const Finding& finding) {
         RaiseFault(info.rule, finding.here, finding.text.data());
     }
     // Advice may fill only half of the room, so that it never crowds a warning out.
-    if (gFindings->count < gFindings->mild.size() / (info.severity == Severity::Advice ? 2 : 1)) {
-        gFindings->mild[gFindings->count] = finding;
+    if (gFindings->count < gFindingRoom.size() / (info.severity == Severity::Advice ? 2 : 1)) {
+        gFindingRoom[gFindings->count] = finding;
         ++gFindings->count;
     } else if (Checks(CheckedRule::CheckIncomplete) && ++gFindings->dropped == 1) {
         gFindings->firstDropped = finding.here;
     }
 }
 
-Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSite& there, std::string text) {
+Report ReportFrom(std::string_view rule, int slot, const CodeSite& here, const CodeSite& there, std::string text) {
     Report report;
     report.rule = rule;
     report.cores = {CoreAt(slot)};
     report.location = Locate(here);
     if (const size_t mark = text.find(kThere); mark != std::string::npos) {
         const Location other = Locate(there);
-        text.replace(mark, kThere.size(),
-                     other.file.empty() ? "an unknown line" : fmt::format("{}:{}", other.file, other.line));
-        report.related.assign(other.file.empty() ? 0 : 1, other);
+        if (other.file.empty()) {
+            text.replace(mark, kThere.size(), "an unknown line");
+        } else {
+            text.replace(mark, kThere.size(), fmt::format("{}:{}", other.file, other.line));
+            report.related = {other};
+        }
     }
     ResolveMentions(text);
     std::istringstream lines(text);
@@ -158,7 +166,8 @@ Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSi
     return report;
 }
 
-std::vector<Report> FoldFindings(const FindingTable& table, const std::vector<int>& slots, uint32_t launch) {
+std::vector<Report> FoldFindings(const FindingTable& table, const FindingRooms& rooms, const std::vector<int>& slots,
+                                 uint32_t launch) {
     std::map<std::tuple<std::string, int, std::string>, std::pair<Report, uint64_t>> byLine;
     const auto add = [&byLine](const Report& report, uint64_t times) {
         auto& [folded, count] =
@@ -173,8 +182,11 @@ std::vector<Report> FoldFindings(const FindingTable& table, const std::vector<in
         if (core.launch != launch) {
             continue;
         }
-        for (size_t index = 0; index < std::min<size_t>(core.count, core.mild.size()); ++index) {
-            add(ReportOfFinding(core.mild[index], slot), core.mild[index].count);
+        const std::span<Finding> room = rooms.Of(slot);
+        const uint32_t count = CopyOnce(core.count);
+        RequireIntact(count <= room.size(), "a core's findings");
+        for (const Finding& finding : room.first(count)) {
+            add(ReportOfFinding(finding, slot), finding.count);
         }
         if (core.dropped > 0) {
             add(ReportOfDropped(core, slot), 1);

@@ -4,6 +4,7 @@
 
 #include <bitset>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace cubegroup::detail {
 
 /// Which of kCheckedRules apply, and how gravely.
 struct CheckPolicy {
-    std::bitset<kCheckedRules.size()> enabled;  ///< In a plain build, only `flag-order`.
+    std::bitset<kCheckedRules.size()> enabled;  ///< In a plain build, only `flag-order` and `check-incomplete`.
     bool fatalWarnings = false;
 
     bool Has(CheckedRule rule) const { return enabled[static_cast<size_t>(rule)]; }
@@ -31,22 +32,41 @@ struct Finding {
     std::array<char, 896> text;
 };
 
-/// Written by its core alone. Zero is its initial state, and only what is used takes memory.
+/// Written by its core alone. Zero is its initial state.
 struct CoreFindings {
     uint32_t launch;  ///< The rest is about this launch.
-    uint32_t count;
+    uint32_t count;   ///< Of its warnings and advice.
     /// An error that the core would withdraw if it turned out to be polling. If the core fails first, this is why.
     Finding held;
-    uint64_t dropped;  ///< Findings for which `mild` had no room.
+    uint64_t dropped;  ///< Findings for which it had no room.
     CodeSite firstDropped;
-    std::array<Finding, 1024> mild;  ///< One for each rule and site.
 };
 
 using FindingTable = std::array<CoreFindings, kCoreSlots>;
 
+/// The room for each core's warnings and advice, one for each rule and site. It is apart from the table, because a
+/// plain build has few rules, and may have little address space.
+class FindingRooms {
+public:
+    static constexpr size_t BytesFor(bool checked) { return kCoreSlots * CapacityFor(checked) * sizeof(Finding); }
+
+    /// `memory` is shared, and has BytesFor(checked).
+    FindingRooms(std::byte* memory, bool checked)
+        : all_(reinterpret_cast<Finding*>(memory)), capacity_(CapacityFor(checked)) {}
+
+    std::span<Finding> Of(int slot) const { return {all_ + static_cast<size_t>(slot) * capacity_, capacity_}; }
+
+private:
+    static constexpr size_t CapacityFor(bool checked) { return checked ? 1024 : 16; }
+
+    Finding* all_;
+    size_t capacity_;
+};
+
 /// In a core's process.
 extern CheckPolicy gCheckPolicy;
 extern CoreFindings* gFindings;
+extern std::span<Finding> gFindingRoom;
 
 inline bool Checks(CheckedRule rule) {
     return gCheckPolicy.Has(rule);
@@ -88,10 +108,12 @@ void Flag(CheckedRule rule, fmt::format_string<Args...> format, Args&&... args) 
 }
 
 /// The host: a core's text as a report.
-Report ReportFrom(const char* rule, int slot, const CodeSite& here, const CodeSite& there, std::string text);
+Report ReportFrom(std::string_view rule, int slot, const CodeSite& here, const CodeSite& there, std::string text);
 
-/// The host: the launch's warnings and advice, one for each rule and source line.
-std::vector<Report> FoldFindings(const FindingTable& table, const std::vector<int>& slots, uint32_t launch);
+/// The host: the launch's warnings and advice, one for each rule and source line. This and the next throw
+/// CorruptedState.
+std::vector<Report> FoldFindings(const FindingTable& table, const FindingRooms& rooms, const std::vector<int>& slots,
+                                 uint32_t launch);
 
 /// The host: the error that one of a failed launch's cores held, with the failure as its note.
 std::optional<Report> CauseOf(const Report& failure, const FindingTable& table, uint32_t launch);

@@ -15,6 +15,8 @@ namespace rule {
 
 inline constexpr Rule kDeadlock{"deadlock"};
 inline constexpr Rule kCoreCrashed{"core-crashed"};
+inline constexpr Rule kCorruptedState{"corrupted-state"};
+inline constexpr Rule kOutputLost{"output-lost"};
 inline constexpr Rule kTimeout{"timeout"};
 inline constexpr Rule kStalled{"stalled"};
 inline constexpr Rule kInvalidGroup{"invalid-group"};

@@ -95,7 +95,9 @@ void AddToSarif(const std::string& path, const std::vector<Report>& reports) {
     file.close();
     if (!file || (!inPlace && std::rename(draft.c_str(), path.c_str()) != 0)) {
         const std::string cause = ErrnoText(errno);
-        std::filesystem::remove(inPlace ? "" : draft, error);
+        if (!inPlace) {
+            std::filesystem::remove(draft, error);
+        }
         throw UsageError(fmt::format("cannot write the SARIF file {}: {}", path, cause));
     }
 }

@@ -1,11 +1,14 @@
 // The state of every core at one moment of a launch, from which the host draws its conclusions.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "base/address_range.h"
 #include "ipc/wait.h"
 
 namespace cubegroup::detail {
@@ -29,6 +32,13 @@ struct Snapshot {
     std::array<CoreStatus, kCoreSlots> cores;
     std::vector<int> launched;  ///< The slots that are not Absent.
     bool frozen = false;        ///< No core is Running, and none changed while the snapshot was taken.
+    std::span<const AddressRange> sharedMemory;
+
+    /// Whether the host may read at an address that it has from a core.
+    bool IsShared(const void* address) const {
+        return std::any_of(sharedMemory.begin(), sharedMemory.end(),
+                           [=](AddressRange range) { return range.Contains(address); });
+    }
 
     const CoreStatus& operator[](int slot) const { return cores.at(static_cast<size_t>(slot)); }
 };

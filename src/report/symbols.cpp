@@ -9,10 +9,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string_view>
 
+#include "base/literals.h"
 #include "base/names.h"
+#include "report/corrupted_state.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -49,8 +52,11 @@ Module ModuleAt(uintptr_t address) {
     const std::string_view name = path.substr(path.rfind('/') + 1);
     const bool system = name == LIBC_SO || name == LIBM_SO || name == LIBGCC_S_SO || name.starts_with("libstdc++.") ||
                         name.starts_with("linux-vdso.") || name.starts_with("libasan.");
-    const Owner owner = found.dli_fbase == own.dli_fbase ? Owner::Runtime : (system ? Owner::System : Owner::User);
-    return {name, reinterpret_cast<uintptr_t>(found.dli_fbase), owner};
+    const auto base = reinterpret_cast<uintptr_t>(found.dli_fbase);
+    if (found.dli_fbase == own.dli_fbase) {
+        return {name, base, Owner::Runtime};
+    }
+    return {name, base, system ? Owner::System : Owner::User};
 }
 
 /// Debug information has whole paths, where the other reports have what the command line said.
@@ -95,37 +101,52 @@ bool IsLibraryHeader(std::string_view file) {
            file.starts_with("/usr/include/") || file.starts_with("/usr/lib/");
 }
 
+bool CallsTheKernel(const Frame& frame) {
+    const std::string& name = frame.function;
+    return name.find("cubegroup::detail::InvokeKernel") != std::string::npos || name.starts_with("InvokeKernel") ||
+           name.find("RunBlocks") != std::string::npos || name.starts_with("cubegroup::detail::RunCore");
+}
+
+bool CapturesTheStack(const Frame& frame, const Module& module) {
+    return module.owner == Owner::Runtime && (frame.function.find("RawStack::Capture") != std::string::npos ||
+                                              frame.function.find("CrashOn") != std::string::npos);
+}
+
+/// Adds the next frame outwards. Returns whether it is in the user's own code.
+bool AppendFrame(ResolvedStack& resolved, Frame frame, const Module& module) {
+    const bool isUsers = module.owner == Owner::User && !IsLibraryHeader(frame.location.file);
+    if (isUsers && resolved.userLine.file.empty() && frame.location.line > 0) {
+        resolved.userLine = frame.location;
+    }
+    if (module.owner == Owner::System) {
+        frame.location = {};
+    }
+    resolved.frames.push_back(std::move(frame));
+    return isUsers;
+}
+
 }  // namespace
 
-ResolvedStack Resolve(const RawStack& stack) {
+ResolvedStack Resolve(const RawStack& shared) {
+    const RawStack stack = CopyOnce(shared);
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
     backtrace_state* state = CurrentState();
     ResolvedStack resolved;
-    size_t kernelEnd = 0;  // Past the outermost user frame that lies inside the launch.
+    std::optional<size_t> kernelEnd;  // Past the outermost user frame that lies inside the launch.
     for (size_t level = 0; level < std::min<size_t>(stack.depth, stack.frames.size()); ++level) {
         const Module module = ModuleAt(stack.frames[level]);
         for (Frame& frame : FramesAt(state, stack.frames[level], module)) {
-            if (frame.function.find("cubegroup::detail::InvokeKernel") != std::string::npos ||
-                frame.function.starts_with("InvokeKernel") || frame.function.find("RunBlocks") != std::string::npos ||
-                frame.function.starts_with("cubegroup::detail::RunCore")) {
-                resolved.frames.resize(kernelEnd > 0 ? kernelEnd : resolved.frames.size());
+            if (CallsTheKernel(frame)) {
+                resolved.frames.resize(kernelEnd.value_or(resolved.frames.size()));
                 return resolved;
             }
-            if (module.owner == Owner::Runtime && resolved.frames.empty() &&
-                (frame.function.find("RawStack::Capture") != std::string::npos ||
-                 frame.function.find("CrashOn") != std::string::npos)) {
+            if (resolved.frames.empty() && CapturesTheStack(frame, module)) {
                 continue;
             }
-            const bool users = module.owner == Owner::User && !IsLibraryHeader(frame.location.file);
-            if (users && resolved.userLine.file.empty() && frame.location.line > 0) {
-                resolved.userLine = frame.location;
+            if (AppendFrame(resolved, std::move(frame), module)) {
+                kernelEnd = resolved.frames.size();
             }
-            if (module.owner == Owner::System) {
-                frame.location = {};
-            }
-            resolved.frames.push_back(std::move(frame));
-            kernelEnd = users ? resolved.frames.size() : kernelEnd;
         }
     }
     return resolved;
@@ -172,7 +193,8 @@ Location Locate(const CodeSite& site) {
 }
 
 Location ToLocation(SourceLine at) {
-    return at.file == nullptr ? Location{} : Location{at.file, at.line};
+    const std::string_view file = LiteralAt(at.file);
+    return file.empty() ? Location{} : Location{std::string(file), at.line};
 }
 
 }  // namespace cubegroup::detail

@@ -15,7 +15,7 @@ struct ResolvedStack {
     Location userLine;          ///< The innermost frame in the user's own source.
 };
 
-ResolvedStack Resolve(const RawStack& stack);
+ResolvedStack Resolve(const RawStack& shared);
 
 /// Whether an address is in this library. It is quick.
 bool IsInRuntime(uintptr_t address);
@@ -23,6 +23,7 @@ bool IsInRuntime(uintptr_t address);
 /// A number that changes whenever a shared library is loaded or unloaded.
 uint64_t LoadedCodeGeneration();
 
+/// Empty if the line is unknown, or if its file is no literal of this program.
 Location ToLocation(SourceLine at);
 
 /// The call's line, or else the innermost of the user's own.

@@ -34,7 +34,7 @@ void Recorder::End() {
     span.end = TraceClock();
     own_.openCount.store(openCount_, std::memory_order_release);
     Count(span);
-    if (traces_ && !own_.ended.push(span)) {
+    if (traces_ && !own_.ended.Push(span)) {
         own_.dropped.fetch_add(1, std::memory_order_relaxed);
     }
 }
@@ -53,7 +53,11 @@ void Recorder::Count(const Span& span) {
     }
     AicTimes& aic = data_.aics.at(static_cast<size_t>(core_.index));
     const int64_t length = span.end - span.begin;
-    aic.busy += span.kind == Span::Kernel ? length : (span.kind == Span::Wait ? -length : 0);
+    if (span.kind == Span::Kernel) {
+        aic.busy += length;
+    } else if (span.kind == Span::Wait) {
+        aic.busy -= length;
+    }
     const auto waitKind = static_cast<WaitKind>(span.variant);
     if (span.kind == Span::Wait && (waitKind == WaitKind::ServerEntry || waitKind == WaitKind::MergedEntry)) {
         timesOf(core_.index, span.numbers[0]).awaited += length;

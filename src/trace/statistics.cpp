@@ -10,7 +10,8 @@ namespace {
 
 double QuantileSeconds(const detail::Histogram& histogram, uint64_t total, double fraction) {
     size_t bucket = 0;
-    for (uint64_t seen = histogram.counts[0]; static_cast<double>(seen) < fraction * static_cast<double>(total);) {
+    uint64_t seen = histogram.counts[0];
+    while (static_cast<double>(seen) < fraction * static_cast<double>(total) && bucket + 1 < histogram.counts.size()) {
         seen += histogram.counts.at(++bucket);
     }
     return 1e-9 * detail::Histogram::MiddleOf(bucket);
@@ -37,7 +38,10 @@ Statistics detail::Summarise(const TraceData& data, int aics, const LaunchTotals
         server.aic = aic;
         server.busyShare =
             std::clamp(static_cast<double>(times.busy) / static_cast<double>(totals.nanoseconds + 1), 0.0, 1.0);
-        for (int queue = kMaxAiv - times.queueStartFromEnd; queue < times.queueEnd; ++queue) {
+        // A kernel may have overwritten the bounds.
+        const int firstQueue = kMaxAiv - std::clamp(times.queueStartFromEnd, 0, kMaxAiv);
+        const int queueEnd = std::min(times.queueEnd, kMaxAiv);
+        for (int queue = firstQueue; queue < queueEnd; ++queue) {
             const QueueTimes& served = times.queues.at(static_cast<size_t>(queue));
             const QueueId id{served.group, queue};
             if (const double seconds = 1e-9 * static_cast<double>(served.awaited);

@@ -4,7 +4,6 @@
 #include <array>
 #include <atomic>
 #include <bit>
-#include <boost/lockfree/spsc_queue.hpp>
 #include <chrono>
 
 #include "base/chip_description.h"
@@ -45,10 +44,42 @@ struct Span {
     std::array<char, 56> file{};  ///< The end of its name. The text itself may be unloaded before it is read.
 };
 
-struct CoreTrace {
-    using Ring = boost::lockfree::spsc_queue<Span, boost::lockfree::capacity<16384>>;
+/// Carries one core's spans to the host. All zeroes is empty. A library's ring would trust its own indices, which here
+/// a kernel can overwrite.
+class SpanRing {
+public:
+    /// The core. Returns false if the ring is full.
+    bool Push(const Span& span) {
+        const uint32_t pushed = pushed_.load(std::memory_order_relaxed);
+        if (pushed - taken_.load(std::memory_order_acquire) >= kCapacity) {
+            return false;
+        }
+        spans_[pushed % kCapacity] = span;
+        pushed_.store(pushed + 1, std::memory_order_release);
+        return true;
+    }
 
-    Ring ended;
+    /// The host: calls `take(span)` for each, oldest first. If the counts make no sense, it only empties the ring.
+    template <class Take>
+    void TakeAll(Take take) {
+        const uint32_t pushed = pushed_.load(std::memory_order_acquire);
+        const uint32_t taken = taken_.load(std::memory_order_relaxed);
+        for (uint32_t next = taken; pushed - taken <= kCapacity && next != pushed; ++next) {
+            take(spans_[next % kCapacity]);
+        }
+        taken_.store(pushed, std::memory_order_release);
+    }
+
+private:
+    static constexpr uint32_t kCapacity = 16384;
+
+    alignas(kCacheLineBytes) std::atomic<uint32_t> pushed_;
+    alignas(kCacheLineBytes) std::atomic<uint32_t> taken_;
+    alignas(kCacheLineBytes) std::array<Span, kCapacity> spans_;
+};
+
+struct CoreTrace {
+    SpanRing ended;
     std::atomic<uint64_t> dropped;
     /// Spans that have begun, outermost first, which the host reads if they will never end.
     std::atomic<uint32_t> openCount;
@@ -84,7 +115,7 @@ struct AicTimes {
 };
 
 struct TraceData {
-    std::array<CoreTrace, kCoreSlots> cores;  ///< The host constructs the rings of those that it has.
+    std::array<CoreTrace, kCoreSlots> cores;
     std::array<AicTimes, kMaxAic> aics;
 };
 

@@ -4,12 +4,14 @@
 #include <fmt/compile.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
 #include "base/names.h"
 #include "cubegroup/base/error.h"
+#include "report/corrupted_state.h"
 #include "report/json_text.h"
 
 namespace cubegroup::detail {
@@ -52,15 +54,24 @@ std::string SpanName(const Span& span) {
         case Span::Vector:
         case Span::Sync: return {span.name.data(), strnlen(span.name.data(), span.name.size())};
         case Span::Matmul:
-            return third == 0 ? fmt::format("store tile {}x{}", first, second)
-                              : fmt::format(FMT_COMPILE("matmul {}x{}x{}{}"), first, second, third,
-                                            span.variant != 0 ? " AOT" : "");
+            if (third == 0) {
+                return fmt::format("store tile {}x{}", first, second);
+            }
+            return fmt::format(FMT_COMPILE("matmul {}x{}x{}{}"), first, second, third, span.variant != 0 ? " AOT" : "");
         case Span::Post: return std::array{"post", "post FAKE", "quit"}.at(span.variant % 3);
         case Span::Callback: return "callback";
-        case Span::Free: return span.merged ? "free merged" : "free";
+        case Span::Free: return IsSet(span.merged) ? "free merged" : "free";
         case Span::Kernel: break;
     }
     return fmt::format(FMT_COMPILE("launch {}"), span.launch);
+}
+
+/// Whether a span can be written as it is. One that a kernel has overwritten may not be.
+bool IsWellFormed(const Span& span) {
+    const auto needsNoEscape = [](char letter) {
+        return letter == '\0' || (letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\');
+    };
+    return span.begin >= 0 && span.end >= span.begin && std::all_of(span.name.begin(), span.name.end(), needsNoEscape);
 }
 
 }  // namespace
@@ -107,8 +118,9 @@ const std::string& TraceFile::QuotedFile(const Span& span) {
     return (known != quotedFiles_.end() ? known : quotedFiles_.emplace(name, AsJsonString(name)).first)->second;
 }
 
-void TraceFile::AddSpan(int device, int slot, const Span& span, bool finished) {
-    if (full_ || written_ + pending_.size() > kLargestTrace) {
+void TraceFile::AddSpan(int device, int slot, const Span& shared, bool finished) {
+    const Span span = CopyOnce(shared);
+    if (full_ || written_ + pending_.size() > kLargestTrace || !IsWellFormed(span)) {
         ++dropped_;
         return;
     }
@@ -139,7 +151,7 @@ void TraceFile::AddSpan(int device, int slot, const Span& span, bool finished) {
 
 void TraceFile::AddMessageEvents(int device, int slot, const Span& span) {
     const MessageId& message = span.message;
-    if (span.kind != Span::Free || span.merged) {
+    if (span.kind != Span::Free || IsSet(span.merged)) {
         // An AIC serves one group, so it names the group. Viewers read a string id as hexadecimal.
         const uint64_t id = (uint64_t{span.launch} % 4096 << 40 | uint64_t{message.turn} % (1 << 24) << 16) +
                             static_cast<uint64_t>(device % 8 << 13 | message.aic << 7 | message.queue);
@@ -182,7 +194,7 @@ void TraceFile::Flush() {
 }
 
 void TraceFile::StateDrops() {
-    if (std::exchange(droppedStated_, dropped_) != dropped_) {
+    if (!full_ && std::exchange(droppedStated_, dropped_) != dropped_) {
         std::fputs(
             fmt::format("cubegroup: warning: the trace {} lacks {} spans, which came too fast or past its 256 MiB\n",
                         path_, dropped_)

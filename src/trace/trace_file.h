@@ -21,14 +21,14 @@ public:
 
     /// Names the tracks of a new Device, and returns its number.
     int AddDevice(int aics, int aivs);
-    void AddSpan(int device, int slot, const Span& span, bool finished);
+    void AddSpan(int device, int slot, const Span& shared, bool finished);
     /// A moment on all the Device's tracks.
     void AddNote(int device, const std::string& name, const std::string& text);
     void AddDropped(uint64_t spans) { dropped_ += spans; }
 
     /// Writes what was added. A failure is said once on stderr, and later spans count as dropped.
     void Flush();
-    /// Says on stderr how many spans have been dropped, if that has changed.
+    /// Says on stderr how many spans have been dropped, if that has changed and no failed write explains it.
     void StateDrops();
 
 private:

@@ -73,7 +73,11 @@ private:
             clock_gettime(CLOCK_MONOTONIC, &until);
             until = {until.tv_sec + (until.tv_nsec + kDrainNanoseconds) / 1'000'000'000,
                      (until.tv_nsec + kDrainNanoseconds) % 1'000'000'000};
-            idle ? sem_wait(&wake_) : sem_clockwait(&wake_, CLOCK_MONOTONIC, &until);
+            if (idle) {
+                sem_wait(&wake_);
+            } else {
+                sem_clockwait(&wake_, CLOCK_MONOTONIC, &until);
+            }
             if (const int signal = signal_.load(std::memory_order_acquire); signal != 0) {
                 FinishAll();
                 kill(owner_, signal);  // Its handler has been reset.
@@ -96,7 +100,6 @@ private:
 Tracer::Tracer(TraceData& data, int aics, int aivs, const std::string& path) : data_(data) {
     for (int ordinal = 0; ordinal < aics + aivs; ++ordinal) {
         slots_.push_back(NthSlot(ordinal, aics));
-        new (&data.cores.at(static_cast<size_t>(slots_.back())).ended) CoreTrace::Ring;
     }
     TraceThread& thread = TraceThread::Get();
     const std::lock_guard lock(thread.mutex);
@@ -123,7 +126,7 @@ Tracer::~Tracer() {
 void Tracer::Drain() {
     for (const int slot : slots_) {
         CoreTrace& core = data_.cores.at(static_cast<size_t>(slot));
-        core.ended.consume_all([&](const Span& span) { file_->AddSpan(device_, slot, span, true); });
+        core.ended.TakeAll([&](const Span& span) { file_->AddSpan(device_, slot, span, true); });
         file_->AddDropped(core.dropped.exchange(0, std::memory_order_relaxed));
         YieldCpu();  // Cores that lose their CPU for long take it for a busy machine, and stop yielding.
     }

@@ -163,6 +163,24 @@ TEST_CASE("a result that cannot be written whole replaces nothing", "[apps][unsa
     CHECK(folder.FileCount() == 1);
 }
 
+TEST_CASE("an int8 sum that overflows int32 gets a warning with its place", "[apps]") {
+    const TemporaryFolder folder;
+    const auto multiply = [&](size_t k) {
+        const std::string a = folder.Write("a.bin", std::string(k, '\0') + std::string(k, '\x80'));
+        const std::string b = folder.Write("b.bin", std::string(k, '\x80'));
+        return Launcher({"--dtype", "int8", "--shape", "2x1x" + std::to_string(k), "--a", a, "--b", b});
+    };
+    CHECK(multiply(131071).err.empty());
+    const Outcome wrapped = multiply(131072);
+    CHECK(wrapped.status == 0);
+    CHECK_THAT(wrapped.err, Says("warning: C[1, 0] is -2147483648") && Says("sum of 2147483648 overflows int32"));
+}
+
+TEST_CASE("a trace that cannot be written gets one warning, with the cause", "[apps]") {
+    const Outcome outcome = Launcher({"--trace", "/dev/full"});
+    CHECK(outcome.err == "cubegroup: warning: the trace /dev/full ends here: No space left on device\n");
+}
+
 TEST_CASE("a program gets the run options, and its status is the launcher's", "[apps]") {
     CHECK(Launcher({"--aic", "3", "--aiv", "5", "--", ProgramPath("cubegroup-test-host"), "counts"}).out == "3 + 5\n");
     CHECK(Launcher({"--", "sh", "-c", "exit 7"}).status == 7);

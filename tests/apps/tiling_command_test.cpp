@@ -27,6 +27,30 @@ TEST_CASE("a plan shows fields and stores, and its header decodes to the same ti
                Says("singleCoreM = 256") && Says("L0A"));
 }
 
+TEST_CASE("input past the limit is refused by name, even if it has no end", "[apps]") {
+    for (const char* command : {"decode", "layout"}) {
+        const Outcome outcome = Run({"cubegroup-tiling", command, "/dev/zero"});
+        CHECK(outcome.status == 2);
+        CHECK_THAT(outcome.err, Says("/dev/zero is too large") && Says("16 MiB"));
+    }
+    CHECK_THAT(Run({"cubegroup-tiling", "decode", "/"}).err, Says("cannot read /: Is a directory"));
+    CHECK_THAT(Run({"cubegroup-tiling", "decode", "/no/such"}).err, Says("cannot read /no/such: No such file"));
+}
+
+TEST_CASE("a namespace must be one that C++ allows", "[apps]") {
+    const auto statusWith = [](const char* name) {
+        return Run({"cubegroup-tiling", "plan", "--shape", "64x64x64", "--namespace", name}).status;
+    };
+    for (const char* name : {"class", "ops::new", "a:b", "::a", "a::", "a::1b", "a b"}) {
+        INFO(name);
+        CHECK(statusWith(name) == 2);
+    }
+    for (const char* name : {"classes", "ops::aot_1"}) {
+        INFO(name);
+        CHECK(statusWith(name) == 0);
+    }
+}
+
 TEST_CASE("a pasted dump decodes however it was saved, and a short one is refused", "[apps]") {
     std::string dump = "0x02, 0x00, 0x00, 0x00, 0x00, 0x02,";
     for (int index = 6; index < 200; ++index) {

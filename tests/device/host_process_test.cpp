@@ -5,7 +5,9 @@
 #include <map>
 #include <sstream>
 
+#include "ipc/host_limits.h"
 #include "support/catch.h"
+#include "support/devices.h"
 #include "support/programs.h"
 
 namespace cubegroup::test {
@@ -34,6 +36,49 @@ TEST_CASE("no core outlives kill -9 of the host, or Ctrl-C", "[device]") {
     CHECK(outcome.err.empty());
     CHECK(Eventually(
         [&] { return std::none_of(cores.begin(), cores.end(), [](auto& core) { return IsAlive(core.pid); }); }));
+}
+
+TEST_CASE("a kernel that prints to a closed pipe ends the program, as the host's own printing would", "[device]") {
+    const Outcome outcome =
+        Run({"bash", "-c", R"("$0" lines 1000000000000 | head -1; exit ${PIPESTATUS[0]})", ProgramPath(kHost)});
+    CHECK(outcome.out == "line 0\n");
+    CHECK(outcome.err.empty());
+    CHECK(outcome.status == 128 + SIGPIPE);
+}
+
+TEST_CASE("lines that cannot be written are a warning with the cause", "[device]") {
+    const Outcome full = Run({"bash", "-c", R"("$0" lines 100 > /dev/full)", ProgramPath(kHost)});
+    CHECK(full.status == 0);
+    CHECK_THAT(full.err, Says("AIV 0") && Says("No space left") && Says("100 times") && Says("[output-lost]"));
+    const Outcome ignored =
+        Run({"bash", "-c", R"(trap '' PIPE; "$0" lines 30000 | true; exit ${PIPESTATUS[0]})", ProgramPath(kHost)});
+    CHECK(ignored.status == 0);
+    CHECK_THAT(ignored.err, Says("Broken pipe") && Says("[output-lost]"));
+}
+
+TEST_CASE("memory that a core cannot get is a ResourceError, and no fault of the kernel", "[device]") {
+    Device device = MakeDevice(1, 1);
+    CHECK_THROWS_AS(device.Launch([] { throw ResourceError("no memory"); }), ResourceError);
+    CHECK_NOTHROW(device.Launch([] {}));
+}
+
+TEST_CASE("the memory that is available leaves out what a cgroup already uses", "[device]") {
+    const TemporaryFolder root;
+    root.Write("proc/meminfo", "MemTotal: 900 kB\nMemAvailable: 90 kB\nSwapFree: 10 kB\n");
+    CHECK(detail::AvailableMemory(root / "") == 102400);
+
+    root.Write("proc/self/cgroup", "0::/outer/inner\n");
+    root.Write("sys/fs/cgroup/outer/inner/memory.max", "max\n");
+    root.Write("sys/fs/cgroup/outer/memory.max", "50000\n");
+    root.Write("sys/fs/cgroup/outer/memory.current", "45000\n");
+    root.Write("sys/fs/cgroup/outer/memory.stat", "anon 30000\nfile 15000\ninactive_file 4000\nactive_file 1000\n");
+    CHECK(detail::AvailableMemory(root / "") == 10000);
+
+    root.Write("proc/self/cgroup", "5:cpu:/other\n4:memory:/job\n");
+    root.Write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "70000\n");
+    root.Write("sys/fs/cgroup/memory/job/memory.usage_in_bytes", "60000\n");
+    root.Write("sys/fs/cgroup/memory/job/memory.stat", "inactive_file 1\ntotal_inactive_file 2000\n");
+    CHECK(detail::AvailableMemory(root / "") == 12000);
 }
 
 TEST_CASE("a polling loop gets one stall warning, and --timeout ends it with status 1", "[device]") {

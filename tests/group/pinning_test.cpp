@@ -1,6 +1,5 @@
 #include <sched.h>
 
-#include "ipc/placement.h"
 #include "support/catch.h"
 #include "support/groups.h"
 
@@ -88,29 +87,6 @@ TEST_CASE("pins are lifted when cores queue for one CPU and another is idle", "[
     const Buffer<CoreResult> aivs = Placements(device, 2);
     CHECK(aivs[0].values[2] == OwnCpuCount());
     CHECK(aivs[1].values[2] == OwnCpuCount());
-}
-
-TEST_CASE("only a short launch whose pins were lifted early leaves its kernel's next ones unpinned", "[group]") {
-    using namespace std::chrono_literals;
-    const int kernel = 0;
-    const int other = 0;
-    detail::PinHistory history;
-    history.Note(&kernel, 20ms, 1ms);
-    history.Note(&kernel, 1200us, 1ms);
-    history.Note(&kernel, 2ms, std::nullopt);
-    CHECK_FALSE(history.StartsUnpinned(&kernel));
-
-    history.Note(&kernel, 2ms, 1ms);
-    CHECK_FALSE(history.StartsUnpinned(&other));
-    int unpinned = 0;
-    for (; unpinned < 1000 && history.StartsUnpinned(&kernel); ++unpinned) {
-        history.Note(&kernel, 2ms, std::nullopt);
-    }
-    CHECK(unpinned == 32);
-
-    history.Note(&kernel, 2ms, 1ms);
-    history.Note(&kernel, 20ms, std::nullopt);
-    CHECK_FALSE(history.StartsUnpinned(&kernel));
 }
 
 }  // namespace

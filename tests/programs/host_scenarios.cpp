@@ -51,6 +51,17 @@ void PrintInPieces(const char* /*argument*/) {
     }
 }
 
+void PrintManyLines(const char* count) {
+    Device({.aic = 1, .aiv = 1})
+        .Launch(
+            [](long lines) {
+                for (long line = 0; line < lines && ASCEND_IS_AIV; ++line) {
+                    std::printf("line %ld\n", line);
+                }
+            },
+            std::stol(count));
+}
+
 void FailAnAssertion(const char* /*argument*/) {
     Device({.aic = 1, .aiv = 1}).Launch([] { assert(ASCEND_IS_AIC); });
 }
@@ -94,7 +105,8 @@ void LoadKernelLater(const char* library) {
 int main(int argc, char** argv) {
     const std::map<std::string, void (*)(const char*)> scenarios{
         {"counts", PrintCounts},     {"poll", PollForEver},           {"print", PrintInPieces},
-        {"assert", FailAnAssertion}, {"no-forks", RunOutOfProcesses}, {"dlopen", LoadKernelLater}};
+        {"assert", FailAnAssertion}, {"no-forks", RunOutOfProcesses}, {"dlopen", LoadKernelLater},
+        {"lines", PrintManyLines}};
     try {
         scenarios.at(argv[1])(argv[argc - 1]);
     } catch (const cubegroup::ResourceError& error) {

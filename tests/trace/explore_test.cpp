@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "support/catch.h"
 #include "support/programs.h"
 
@@ -37,6 +39,21 @@ TEST_CASE("a lost update is found by its outputs, and a printed time is not take
         REQUIRE(Replay(found).out.ends_with(first.ends_with("sum 2\n") ? "sum 1\n" : "sum 2\n"));
     }
     CHECK(Explore("update", "correct").status == 0);
+}
+
+TEST_CASE("killing --explore leaves no process and no file behind", "[trace][plain]") {
+    const int signal = GENERATE(SIGKILL, SIGTERM);
+    const TemporaryFolder scratch;
+    const TemporaryFolder folder;
+    // The program is a script, whose own child ignores SIGTERM.
+    Process launcher({"TMPDIR=" + scratch / "", "cubegroup-launch", "--explore", "3", "--", "sh", "-c",
+                      R"(trap '' TERM; sleep 600 & echo $! > "$0"; wait)", folder / "pid"});
+    REQUIRE(Eventually([&] { return ReadFile(folder / "pid").ends_with("\n"); }));
+    const pid_t grandchild = std::stoi(ReadFile(folder / "pid"));
+    REQUIRE(scratch.FileCount() == 1);
+    kill(launcher.Pid(), signal);
+    CHECK(Eventually([&] { return !IsAlive(grandchild) && scratch.FileCount() == 0; }));
+    CHECK(launcher.Finish().status == 128 + signal);
 }
 
 TEST_CASE("the job passes its seeds", "[trace][plain]") {

@@ -1,0 +1,65 @@
+#include "device/report_printer.h"
+
+#include <cstdio>
+#include <exception>
+#include <mutex>
+
+#include "ipc/line_output.h"
+#include "report/sarif.h"
+
+namespace cubegroup::detail {
+namespace {
+
+std::terminate_handler gOtherTerminate = nullptr;
+
+void ExitOnUncaughtFault() {
+    try {
+        if (const std::exception_ptr pending = std::current_exception()) {
+            std::rethrow_exception(pending);
+        }
+    } catch (const KernelFault&) {
+        FlushHostOutput();
+        std::fflush(nullptr);
+        std::_Exit(1);
+    } catch (...) {
+        gOtherTerminate();
+    }
+    gOtherTerminate();
+}
+
+}  // namespace
+
+ReportPrinter::ReportPrinter(const Settings& settings) : settings_(settings) {
+    if (!settings_.sarifFile.empty()) {
+        AddToSarif(settings_.sarifFile, {});
+    }
+}
+
+void ReportPrinter::PrintWarnings(const std::vector<Report>& warnings) {
+    std::vector<Report> fresh;
+    for (const Report& report : warnings) {
+        if (!printed_.emplace(report.rule, report.location.file, report.location.line).second) {
+            continue;
+        }
+        fresh.push_back(report);
+        if (settings_.printReports) {
+            std::fputs((ToString(report) + "\n").c_str(), stderr);
+        }
+    }
+    if (!fresh.empty() && !settings_.sarifFile.empty()) {
+        AddToSarif(settings_.sarifFile, fresh);
+    }
+}
+
+void ReportPrinter::PrintFault(const KernelFault& fault) const {
+    if (settings_.printReports) {
+        std::fputs(fmt::format("{}\n", fault.what()).c_str(), stderr);
+        static std::once_flag once;
+        std::call_once(once, [] { gOtherTerminate = std::set_terminate(ExitOnUncaughtFault); });
+    }
+    if (!settings_.sarifFile.empty()) {
+        AddToSarif(settings_.sarifFile, {fault.GetReport()});
+    }
+}
+
+}  // namespace cubegroup::detail

@@ -1,0 +1,31 @@
+// Where a Device's reports go: to stderr, and to a SARIF file.
+#pragma once
+
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "cubegroup/report/report.h"
+#include "device/settings.h"
+
+namespace cubegroup::detail {
+
+/// Each call throws UsageError if the SARIF file cannot be written.
+class ReportPrinter {
+public:
+    /// Writes the file at once, so that a clean run leaves one too, and a bad path is found early.
+    explicit ReportPrinter(const Settings& settings);
+
+    /// Leaves out what an earlier launch has said at the same line.
+    void PrintWarnings(const std::vector<Report>& warnings);
+
+    /// Once a fault has been printed, one that no one catches ends the program with status 1 and not with an abort.
+    void PrintFault(const KernelFault& fault) const;
+
+private:
+    const Settings& settings_;
+    std::set<std::tuple<std::string, std::string, int>> printed_;  ///< By rule, file and line.
+};
+
+}  // namespace cubegroup::detail
