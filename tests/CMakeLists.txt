@@ -88,7 +88,7 @@ target_link_libraries(cubegroup-test-plugin PRIVATE cubegroup)
 # The rules of checked mode, and the other parts' kernels once more under them. Its hooks have ASan's names, so the
 # sanitized build has this program only for clang-tidy.
 cubegroup_own_program(cubegroup-checked-tests)
-set(checked_parts check)
+set(checked_parts check rules)
 cubegroup_keep_chosen_parts(checked_parts)
 cubegroup_add_folders(cubegroup-checked-tests ${checked_parts})
 target_include_directories(cubegroup-checked-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

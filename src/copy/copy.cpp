@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "copy/padded_rows.h"
 #include "copy/transfer.h"
 #include "core/core.h"
 #include "report/findings.h"
@@ -12,12 +13,6 @@ namespace {
 
 constexpr uint64_t kMostRows = 4095;
 constexpr uint64_t kLongestPaddedRow = (1 << 21) - 1;
-
-/// What goes around the rows of a padded copy.
-struct Filler {
-    std::optional<uint64_t> value{};  ///< Without one, each row's first element.
-    Flow flow = Flow::Opaque;
-};
 
 /// The chip has one register for the value, which `isPad` writes. With no padding on either side it ignores that.
 Filler ChooseFiller(const CopyPadding& padding) {
@@ -29,14 +24,6 @@ Filler ChooseFiller(const CopyPadding& padding) {
         return {};
     }
     return {held, held ? Flow::Opaque : Flow::Junk};
-}
-
-Footprint PaddingAt(const Footprint& data, uint64_t offset, uint64_t bytes, Flow flow) {
-    Footprint padding = data;
-    padding.offset = offset;
-    padding.runBytes = bytes;
-    padding.flow = flow;
-    return padding;
 }
 
 void CheckPaddedRows(const char* name, const CopyRows& rows, size_t elementBytes) {
@@ -52,29 +39,9 @@ void CheckPaddedRows(const char* name, const CopyRows& rows, size_t elementBytes
 
 void CopyPaddedIn(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
                   const CopyPadding& padding, SourceLine at) {
-    const size_t left = size_t{padding.left} * padding.elementBytes;
-    const size_t right = size_t{padding.right} * padding.elementBytes;
-    if (std::max(left, right) > kBlockBytes) {
-        Fault(rule::kInvalidOperand, "calls {} with {} bytes of padding on one side; the most is 32", name,
-              std::max(left, right));
-    }
-    const size_t dataEnd = left + rows.rowBytes;
-    const size_t padded = RoundUp(dataEnd + right, kBlockBytes);
-    const size_t pitch = padded + rows.targetGap;
-    const Filler filler = ChooseFiller(padding);
-    const Footprint data = CopyTarget(target, rows.rowBytes, {{{rows.rows, pitch}}}, left);
-    const std::array operands{CopySource(source, rows.rowBytes, {{{rows.rows, rows.rowBytes + rows.sourceGap}}}), data,
-                              PaddingAt(data, 0, left, filler.flow),
-                              PaddingAt(data, dataEnd, padded - dataEnd, filler.flow)};
-    const Issued issued(DescribeCopy(name, operands, at));
-    MoveStream(issued, operands);
-    std::byte* row = issued.Operand(1) - left;
-    for (size_t done = 0; done < rows.rows && padded > rows.rowBytes; ++done, row += pitch) {
-        uint64_t first = 0;
-        std::memcpy(&first, row + left, padding.elementBytes);
-        FillWithElement(row, left, filler.value.value_or(first), padding.elementBytes);
-        FillWithElement(row + dataEnd, padded - dataEnd, filler.value.value_or(first), padding.elementBytes);
-    }
+    const PaddedLayout layout{rows.rowBytes, padding};
+    MovePaddedRows(name, target, CopySource(source, rows.rowBytes, {{{rows.rows, rows.rowBytes + rows.sourceGap}}}),
+                   layout, layout.Bytes() + rows.targetGap, ChooseFiller(padding), at);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Copies between row-major matrices (ND) and matrices that are cut into strips of columns (NZ).
 #include <algorithm>
+#include <cstring>
+#include <vector>
 
 #include "copy/transfer.h"
 #include "core/core.h"
@@ -10,6 +12,7 @@ namespace cubegroup::detail {
 namespace {
 
 constexpr uint64_t kMostMatrices = 4095;
+constexpr size_t kLargestStagedCopy = size_t{16} << 20;  ///< The system workspace.
 
 /// How some matrices lie in both forms, in bytes.
 struct StripLayout {
@@ -73,11 +76,35 @@ void CopyToNz(const TensorRef& target, const TensorRef& source, const AscendC::N
         }
         CheckCopyField("block count", params.ndNum, kMostMatrices);
         CheckCopyField("row count or destination stride",
-                       std::max({params.nValue, params.dstNzC0Stride, params.dstNzNStride}), 16384);
+                       std::max<uint16_t>({params.nValue, params.dstNzC0Stride, params.dstNzNStride}), 16384);
         MoveStream(issued, operands);
         zeroes.ForEachRegion(
             [](const Region& block) { std::memset(const_cast<void*>(block.start), 0, block.rowBytes); });
     }
+}
+
+void CopyPaddedToL1(const TensorRef& target, const TensorRef& source, const CopyRows& rows,
+                    const AscendC::Nd2NzParams& params, size_t elementBytes, SourceLine at) {
+    if (!RunsOn(CoreKind::Aiv, "DataCopyPad", at) || rows.rows * rows.rowBytes == 0) {
+        return;
+    }
+    const size_t pitch = rows.rowBytes + rows.targetGap;
+    const size_t bytes = (rows.rows - 1) * pitch + rows.rowBytes;
+    if (bytes > kLargestStagedCopy) {
+        Fault(rule::kOutOfBounds, "calls DataCopyPad to L1 with rows that span {} bytes of workspace; the most is {}",
+              bytes, kLargestStagedCopy);
+    }
+    // It stands for the workspace in GM, which no other call can see.
+    std::vector<uint64_t> room(CeilDiv(bytes, sizeof(uint64_t)) + kBlockBytes);
+    auto* first = reinterpret_cast<std::byte*>(RoundUp(reinterpret_cast<uintptr_t>(room.data()), kBlockBytes));
+    const LocalSpan staged{first, static_cast<uint32_t>(bytes)};
+    {
+        const std::array operands{
+            CopySource(source, rows.rowBytes, {{{rows.rows, RoundUp(rows.rowBytes, kBlockBytes) + rows.sourceGap}}}),
+            CopyTarget(staged, rows.rowBytes, {{{rows.rows, pitch}}})};
+        MoveStream(Issued({"DataCopyPad", Family::Copy, Pipe::Mte3, at, operands}), operands);
+    }
+    CopyToNz(target, staged, params, elementBytes, at);
 }
 
 void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC::Nz2NdParamsFull& params,
@@ -103,7 +130,7 @@ void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC:
         CheckCopyField("block count", params.ndNum, kMostMatrices);
         if (range.width != stripBytes) {
             Flag(CheckedRule::NotOnChip, "copies NZ to ND with a dValue of {}\nit must be a multiple of 16",
-                 params.dValue);
+                 +params.dValue);
         }
         MoveStream(issued, operands);
     }

@@ -64,6 +64,7 @@ struct CoreRegisters {
     AtomicOp atomic = AtomicOp::None;
     ElementType atomicType = ElementType::Float;
     std::optional<uint64_t> padValue{};
+    std::optional<uint64_t> stagedFill{};  ///< The value that the last fill of GM left in spare UB.
     uint8_t* systemWorkspace = nullptr;
 
     /// What InitSocState and a new TPipe do. The rest stays.

@@ -160,7 +160,13 @@ void LocalMemory::BeginBlock() {
     usesFixedAddresses_ = false;
     reserved_ = {};
     buffers_.clear();
+    tags_.clear();
     spilled_.clear();
+}
+
+int32_t& UserTagOf(const LocalSpan& span, SourceLine at) {
+    Enter(at);
+    return gCore.memory.TagOf(span.buffer);
 }
 
 LocalSpan PlaceLocalBuffer(AscendC::TPosition position, uint64_t address, uint64_t bytes, SourceLine at) {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -106,6 +106,8 @@ public:
     /// Notes that `user` keeps `bytes` at the top of UB, and warns whenever the kernel's buffers need them too.
     void ReserveUb(uint32_t bytes, const char* user, SourceLine at);
 
+    int32_t& TagOf(const std::byte* buffer) { return tags_[buffer]; }
+
     /// Forgets what the last run of a kernel placed.
     void BeginBlock();
 
@@ -131,6 +133,7 @@ private:
     bool usesFixedAddresses_ = false;
     Reservation reserved_;
     std::vector<LocalBuffer> buffers_;
+    std::map<const std::byte*, int32_t> tags_;
     std::vector<std::vector<Block>> spilled_;
 };
 

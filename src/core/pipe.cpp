@@ -18,6 +18,16 @@ LocalSpan SliceBuffer(const LocalSpan& whole, uint64_t offset, uint64_t bytes, S
     return slice;
 }
 
+void CheckAllocatorAddress(uint32_t address, SourceLine at) {
+    Enter(at);
+    if (address % kBlockBytes != 0) {
+        Flag(CheckedRule::MisalignedWarning,
+             "allocates a tensor that on the chip begins at byte {}, which is not a multiple of 32\nLocalMemAllocator "
+             "does not round sizes up; make each earlier tensor whole blocks",
+             address);
+    }
+}
+
 }  // namespace cubegroup::detail
 
 AscendC::TPipe* GetTPipePtr() {

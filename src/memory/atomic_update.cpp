@@ -1,6 +1,7 @@
 #include "memory/atomic_update.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <mutex>
 
@@ -16,6 +17,19 @@ T WrappingSum(T left, T right) {
     } else {
         return left + right;
     }
+}
+
+/// Unlike C's, a NaN wins, and +0 is above -0.
+template <class T>
+T Extreme(T left, T right, AtomicOp op) {
+    bool leftIsLess = left < right;
+    if constexpr (!std::is_integral_v<T>) {
+        if (std::isnan(+left) || std::isnan(+right)) {
+            return std::isnan(+left) ? left : right;
+        }
+        leftIsLess = leftIsLess || (left == right && std::signbit(+left));
+    }
+    return leftIsLess == (op == AtomicOp::Min) ? left : right;
 }
 
 template <class T, class Combine>
@@ -41,8 +55,10 @@ void UpdateAtomically(std::byte* gm, const std::byte* source, size_t bytes, Elem
         WithElementType(type, [&]<class T>(T /*element*/) {
             switch (op) {
                 case AtomicOp::Add: CombineInto<T>(gm, source, run, [](T a, T b) { return WrappingSum(a, b); }); break;
-                case AtomicOp::Max: CombineInto<T>(gm, source, run, [](T a, T b) { return a < b ? b : a; }); break;
-                case AtomicOp::Min: CombineInto<T>(gm, source, run, [](T a, T b) { return b < a ? b : a; }); break;
+                case AtomicOp::Max:
+                case AtomicOp::Min:
+                    CombineInto<T>(gm, source, run, [op](T a, T b) { return Extreme(a, b, op); });
+                    break;
                 case AtomicOp::None: std::memcpy(gm, source, run); break;
             }
         });

@@ -27,7 +27,7 @@ public:
     }
 
     void Before(const Instruction& instruction) override {
-        if (instruction.family == Family::Copy && instruction.operands.size() >= 2) {
+        if (instruction.family == Family::Copy && !instruction.operands[0].Writes()) {
             JudgeRoute(instruction.name, instruction.operands[0].InStore(), instruction.operands[1].InStore());
         }
     }

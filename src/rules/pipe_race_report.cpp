@@ -56,13 +56,14 @@ void ReportPipeRace(const PipeConflict& conflict) {
         return;
     }
     FlagBetween(CheckedRule::PipeRace, later.site.code, earlier.site.code,
-                "{} data by {} while {} ({}) may still be {} it\nthe data is {}\n{}{}",
+                "{} data by {} while {} ({}) may still be {} it\nthe data is {}\n{}{}{}",
                 later.writes ? "writes" : "reads", NameOfUser(later), NameOfUser(earlier), kThere,
                 earlier.writes ? "writing" : "reading", DescribeData(start, bytes), Remedy(earlier.pipe, later.pipe),
                 CanAutoSync(earlier.pipe, later.pipe)
                     ? "\nthe vendor's compiler adds that only with --cce-auto-sync on, and not for raw pointers, the C "
                       "API or GlobalTensor::SetValue"
-                    : "");
+                    : "",
+                AllocationNote(start));
 }
 
 void ReportReordering(const PipeConflict& conflict) {

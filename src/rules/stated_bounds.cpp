@@ -28,10 +28,10 @@ void JudgeStatedSize(const Footprint& operand) {
     if (statedEnd == 0 || end <= statedEnd || end - statedEnd <= ToleranceOf(operand)) {
         return;
     }
-    Flag(CheckedRule::OutOfBoundsWarning, "{} {} up to {} bytes past the size that {}\nthat is {}",
+    Flag(CheckedRule::OutOfBoundsWarning, "{} {} up to {} bytes past the size that {}\nthat is {}{}",
          VerbOf(operand.Writes()), operand.role, end - statedEnd,
          operand.tensor.isLocal ? "its LocalTensor has" : "SetGlobalBuffer was given",
-         DescribeData(reinterpret_cast<const std::byte*>(statedEnd), end - statedEnd));
+         DescribeData(reinterpret_cast<const std::byte*>(statedEnd), end - statedEnd), AllocationNote(operand.Start()));
 }
 
 /// A raw pointer's own bounds are its whole store.

@@ -11,8 +11,8 @@ constexpr size_t kBestGmAlignment = 512;
 class TransferAdvice final : public Observer {
 public:
     void Before(const Instruction& instruction) override {
-        // A fill has one operand, and chooses the size of its own copies.
-        if (instruction.family != Family::Copy || instruction.operands.size() < 2) {
+        // A fill, whose first operand is its destination, chooses the size of its own copies.
+        if (instruction.family != Family::Copy || instruction.operands[0].Writes()) {
             return;
         }
         for (const Footprint& operand : instruction.operands) {

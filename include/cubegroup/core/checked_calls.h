@@ -22,6 +22,17 @@ void NoteAutoSyncedElement(const volatile void* address);
 #endif
 }
 
+/// Spellings that compile here and not with the vendor's toolkit, or that cannot give what the kernel means.
+enum class Misuse : uint8_t { GlobalReinterpretCast, FreeOfConstant, PostOfConstant, SizeNeverGiven };
+
+void FlagMisuse(Misuse misuse, SourceLine at);
+
+[[gnu::always_inline]] inline void NoteMisuse([[maybe_unused]] Misuse misuse, [[maybe_unused]] SourceLine at) {
+#ifdef CUBEGROUP_CHECKED
+    FlagMisuse(misuse, at);
+#endif
+}
+
 /// `copy-limit`.
 void FlagTruncatedField(int64_t value, SourceLine at);
 

@@ -9,6 +9,7 @@
 
 #include "cubegroup/base/chip.h"
 #include "cubegroup/base/element_type.h"
+#include "cubegroup/base/field.h"
 #include "cubegroup/core/checked_calls.h"
 #include "cubegroup/core/tensor_ref.h"
 
@@ -22,15 +23,15 @@ struct DataCopyParams {
                              cubegroup::detail::CopyField srcGapIn, cubegroup::detail::CopyField dstGapIn)
         : blockCount(count), blockLen(len), srcStride(srcGapIn), dstStride(dstGapIn) {}
 
-    uint16_t blockCount = 1;
-    uint16_t blockLen = 0;
+    cubegroup::detail::Field<uint16_t> blockCount{1};
+    cubegroup::detail::Field<uint16_t> blockLen{0};
     union {
-        uint16_t srcStride = 0;
-        uint16_t srcGap;
+        cubegroup::detail::Field<uint16_t> srcStride{0};
+        cubegroup::detail::Field<uint16_t> srcGap;
     };
     union {
-        uint16_t dstStride = 0;
-        uint16_t dstGap;
+        cubegroup::detail::Field<uint16_t> dstStride{0};
+        cubegroup::detail::Field<uint16_t> dstGap;
     };
 };
 
@@ -41,7 +42,7 @@ struct DataCopyExtParams {
                                 uint32_t reserved)
         : blockCount(count), blockLen(len), srcStride(srcGap), dstStride(dstGap), rsv(reserved) {}
 
-    uint16_t blockCount = 1;
+    cubegroup::detail::Field<uint16_t> blockCount{1};
     uint32_t blockLen = 0;
     uint32_t srcStride = 0;
     uint32_t dstStride = 0;
@@ -69,9 +70,11 @@ using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 /// matrices are in elements, and the other two in blocks.
 struct Nd2NzParams {
     constexpr Nd2NzParams() = default;
-    constexpr Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns,
-                          cubegroup::detail::CopyField srcMatrixStride, cubegroup::detail::CopyField srcPitch,
-                          uint16_t dstStripStride, uint16_t dstRowStride, uint16_t dstMatrixStride)
+    constexpr Nd2NzParams(cubegroup::detail::Narrow<uint16_t> matrices, cubegroup::detail::Narrow<uint16_t> rows,
+                          cubegroup::detail::Narrow<uint16_t> columns, cubegroup::detail::CopyField srcMatrixStride,
+                          cubegroup::detail::CopyField srcPitch, cubegroup::detail::Narrow<uint16_t> dstStripStride,
+                          cubegroup::detail::Narrow<uint16_t> dstRowStride,
+                          cubegroup::detail::Narrow<uint16_t> dstMatrixStride)
         : ndNum(matrices),
           nValue(rows),
           dValue(columns),
@@ -81,21 +84,25 @@ struct Nd2NzParams {
           dstNzNStride(dstRowStride),
           dstNzMatrixStride(dstMatrixStride) {}
 
-    uint16_t ndNum = 0;
-    uint16_t nValue = 0;
-    uint16_t dValue = 0;
-    uint16_t srcNdMatrixStride = 0;
-    uint16_t srcDValue = 0;
-    uint16_t dstNzC0Stride = 0;
-    uint16_t dstNzNStride = 0;
-    uint16_t dstNzMatrixStride = 0;
+    cubegroup::detail::Field<uint16_t> ndNum{0};
+    cubegroup::detail::Field<uint16_t> nValue{0};
+    cubegroup::detail::Field<uint16_t> dValue{0};
+    cubegroup::detail::Field<uint16_t> srcNdMatrixStride{0};
+    cubegroup::detail::Field<uint16_t> srcDValue{0};
+    cubegroup::detail::Field<uint16_t> dstNzC0Stride{0};
+    cubegroup::detail::Field<uint16_t> dstNzNStride{0};
+    cubegroup::detail::Field<uint16_t> dstNzMatrixStride{0};
 };
 
 /// NZ matrices to row-major. The source's stride between matrices is in 256 elements, and between strips in 16.
 struct Nz2NdParamsFull {
     constexpr Nz2NdParamsFull() = default;
-    constexpr Nz2NdParamsFull(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
-                              uint16_t srcStripStride, uint16_t dstPitch, uint16_t dstMatrixStride)
+    constexpr Nz2NdParamsFull(cubegroup::detail::Narrow<uint16_t> matrices, cubegroup::detail::Narrow<uint16_t> rows,
+                              cubegroup::detail::Narrow<uint16_t> columns,
+                              cubegroup::detail::Narrow<uint16_t> srcMatrixStride,
+                              cubegroup::detail::Narrow<uint16_t> srcStripStride,
+                              cubegroup::detail::Narrow<uint16_t> dstPitch,
+                              cubegroup::detail::Narrow<uint16_t> dstMatrixStride)
         : ndNum(matrices),
           nValue(rows),
           dValue(columns),
@@ -104,13 +111,13 @@ struct Nz2NdParamsFull {
           dstDStride(dstPitch),
           dstNdMatrixStride(dstMatrixStride) {}
 
-    uint16_t ndNum = 1;
-    uint16_t nValue = 0;
-    uint16_t dValue = 0;
-    uint16_t srcNdMatrixStride = 1;
-    uint16_t srcNStride = 0;
-    uint16_t dstDStride = 0;
-    uint16_t dstNdMatrixStride = 1;
+    cubegroup::detail::Field<uint16_t> ndNum{1};
+    cubegroup::detail::Field<uint16_t> nValue{0};
+    cubegroup::detail::Field<uint16_t> dValue{0};
+    cubegroup::detail::Field<uint16_t> srcNdMatrixStride{1};
+    cubegroup::detail::Field<uint16_t> srcNStride{0};
+    cubegroup::detail::Field<uint16_t> dstDStride{0};
+    cubegroup::detail::Field<uint16_t> dstNdMatrixStride{1};
 };
 
 }  // namespace AscendC
@@ -144,6 +151,9 @@ void CopyToNz(const TensorRef& target, const TensorRef& source, const AscendC::N
               SourceLine at);
 void CopyFromNz(const TensorRef& target, const TensorRef& source, const AscendC::Nz2NdParamsFull& params,
                 size_t elementBytes, SourceLine at);
+/// By way of rows in GM, which `rows` describes.
+void CopyPaddedToL1(const TensorRef& target, const TensorRef& source, const CopyRows& rows,
+                    const AscendC::Nd2NzParams& params, size_t elementBytes, SourceLine at);
 void FillGm(const TensorRef& target, uint64_t count, size_t elementBytes, uint64_t value, SourceLine at);
 void SetCopyAtomic(AtomicOp op, ElementType type, SourceLine at);
 void SetCopyAtomicType(ElementType type, SourceLine at);
@@ -231,6 +241,18 @@ template <class T>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
                  cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::CopyPadded("DataCopyPad", dst, src, cubegroup::detail::PaddedRowsOut(params), {sizeof(T)}, at);
+}
+
+/// Copies rows of any length from UB to L1, as NZ. `params` lays them out as if in GM, where `nd2nzParams` reads them.
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
+                 const Nd2NzParams& nd2nzParams, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyPaddedToL1(dst, src, cubegroup::detail::PaddedRowsOut(params), nd2nzParams, sizeof(T), at);
+}
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
+                 const Nd2NzParams& nd2nzParams, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::CopyPaddedToL1(dst, src, cubegroup::detail::PaddedRowsOut(params), nd2nzParams, sizeof(T), at);
 }
 
 /// What DataCopyPad pads with when `isPad` is false.

@@ -39,10 +39,15 @@ public:
     using PrimType = T;
 
     /// Points the tensor at `buffer`. A checked build warns of a copy that goes past `bufferSize` elements.
-    void SetGlobalBuffer(__gm__ T* buffer, uint64_t bufferSize = 0) {
+    void SetGlobalBuffer(__gm__ T* buffer, uint64_t bufferSize) {
         data_ = buffer;
         size_ = bufferSize;
         statedEnd_ = bufferSize == 0 ? 0 : reinterpret_cast<uintptr_t>(GetPhyAddr(bufferSize));
+    }
+
+    void SetGlobalBuffer(__gm__ T* buffer) {
+        SetGlobalBuffer(buffer, 0);
+        size_ = kNoSize;
     }
 
     /// The view that starts `offset` elements further on. As on the chip, its GetSize is this one's.
@@ -85,16 +90,24 @@ public:
     }
 
     /// The number of elements given to SetGlobalBuffer.
-    uint64_t GetSize() const { return size_; }
+    uint64_t GetSize(cubegroup::detail::CallSite at = {}) const {
+        if (size_ == kNoSize) {
+            cubegroup::detail::NoteMisuse(cubegroup::detail::Misuse::SizeNeverGiven, at);
+            return 0;
+        }
+        return size_;
+    }
 
     /// For cubegroup's own use.
     uintptr_t StatedEnd() const { return statedEnd_; }
 
     /// The same bytes as elements of another type.
     template <class U>
-    GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> ReinterpretCast(cubegroup::detail::CallSite at = {}) const {
+        cubegroup::detail::NoteMisuse(cubegroup::detail::Misuse::GlobalReinterpretCast, at);
         GlobalTensor<U> view;
-        view.SetGlobalBuffer(reinterpret_cast<U*>(data_), size_ * sizeof(T) / sizeof(U));
+        view.data_ = reinterpret_cast<U*>(data_);
+        view.size_ = size_ == kNoSize ? kNoSize : size_ * sizeof(T) / sizeof(U);
         view.statedEnd_ = statedEnd_;
         return view;
     }
@@ -106,6 +119,8 @@ public:
 private:
     template <class U>
     friend class GlobalTensor;
+
+    static constexpr uint64_t kNoSize = UINT64_MAX;
 
     T* data_ = nullptr;
     uint64_t size_ = 0;

@@ -24,9 +24,14 @@ struct LocalSpan {
 /// The buffer at a fixed address of a store. Faults with `buffer-overflow` if the store is too small.
 LocalSpan PlaceLocalBuffer(AscendC::TPosition position, uint64_t address, uint64_t bytes, SourceLine at);
 
+/// The tag of the buffer that holds `span`.
+int32_t& UserTagOf(const LocalSpan& span, SourceLine at);
+
 }  // namespace cubegroup::detail
 
 namespace AscendC {
+
+using TTagType = int32_t;
 
 /// A view of elements in a core's local store.
 template <class T>
@@ -78,12 +83,24 @@ public:
     }
 #endif
 
-    /// The number of elements. Bounds are the buffer's, whatever the size.
+    /// The number of elements. A checked build warns of a copy that goes past them.
     uint32_t GetSize() const {
         return size_;
     }
     void SetSize(uint32_t size) {
         size_ = size;
+    }
+
+    void SetBufferLen(uint32_t dataLen) {
+        size_ = dataLen;
+    }
+
+    /// A number of the kernel's own, which goes with the buffer through a queue.
+    void SetUserTag(TTagType tag, cubegroup::detail::CallSite at = {}) const {
+        cubegroup::detail::UserTagOf(span_, at) = tag;
+    }
+    TTagType GetUserTag(cubegroup::detail::CallSite at = {}) const {
+        return cubegroup::detail::UserTagOf(span_, at);
     }
 
     /// The size in bytes.

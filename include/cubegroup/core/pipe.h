@@ -15,6 +15,9 @@ namespace cubegroup::detail {
 /// `bytes` at `offset` of a TBuf. Faults unless they lie inside it.
 LocalSpan SliceBuffer(const LocalSpan& whole, uint64_t offset, uint64_t bytes, SourceLine at);
 
+/// `misaligned`, as a warning, unless a LocalMemAllocator's next address is on a block.
+void CheckAllocatorAddress(uint32_t address, SourceLine at);
+
 }  // namespace cubegroup::detail
 
 namespace AscendC {
@@ -144,8 +147,10 @@ public:
     /// The next `tileSize` elements.
     template <TPosition pos, class DataType>
     LocalTensor<DataType> Alloc(uint32_t tileSize, cubegroup::detail::CallSite at = {}) {
+        cubegroup::detail::CheckAllocatorAddress(address_, at);
         const LocalTensor<DataType> tensor(pos, next_, tileSize, at);
         next_ += tensor.Span().bufferBytes;
+        address_ += tensor.GetLength();
         return tensor;
     }
     template <TPosition pos, class DataType, uint32_t tileSize>
@@ -161,11 +166,12 @@ public:
         return Alloc<kPosition, DataType>(tileSize, at);
     }
 
-    /// The byte address of the next tensor.
-    uint32_t GetCurAddr() const { return next_; }
+    /// The byte address of the next tensor on the chip, which does not round a tensor up to whole blocks.
+    uint32_t GetCurAddr() const { return address_; }
 
 private:
-    uint32_t next_ = 0;
+    uint32_t address_ = 0;
+    uint32_t next_ = 0;  ///< Where it goes here: on a block, so that the kernel can run on after the warning.
 };
 
 }  // namespace AscendC

@@ -168,7 +168,12 @@ public:
 
     /// Gives a taken buffer back.
     template <class T>
+    void FreeTensor(LocalTensor<T>& tensor, CallSite at = {}) {
+        queue_.Release(tensor.Span(), at);
+    }
+    template <class T>
     void FreeTensor(const LocalTensor<T>& tensor, CallSite at = {}) {
+        cubegroup::detail::NoteMisuse(cubegroup::detail::Misuse::FreeOfConstant, at);
         queue_.Release(tensor.Span(), at);
     }
 

@@ -10,6 +10,7 @@
 
 #include "cubegroup/base/call_site.h"
 #include "cubegroup/base/qualifiers.h"
+#include "cubegroup/core/checked_calls.h"
 #include "cubegroup/group/message.h"
 #include "cubegroup/group/workspace.h"
 
@@ -108,9 +109,14 @@ public:
 
     /// AIV: copies `msgInput` into an allocated entry and publishes it. Returns the offset that Wait takes.
     template <PipeMode pipeMode = PipeMode::SCALAR_MODE>
-    uint16_t PostMessage(__gm__ T* msg, const T& msgInput, CallSite at = {}) {
+    uint16_t PostMessage(__gm__ T* msg, T& msgInput, CallSite at = {}) {
         static_assert(pipeMode != PipeMode::MAX, "the pipe mode must be SCALAR_MODE or MTE3_MODE");
         return port_.Post(msg, &msgInput, pipeMode, at);
+    }
+    template <PipeMode pipeMode = PipeMode::SCALAR_MODE>
+    uint16_t PostMessage(__gm__ T* msg, const T& msgInput, CallSite at = {}) {
+        cubegroup::detail::NoteMisuse(cubegroup::detail::Misuse::PostOfConstant, at);
+        return PostMessage<pipeMode>(msg, const_cast<T&>(msgInput), at);
     }
 
     /// AIV: publishes an allocated entry as FAKE, leaving its body. Returns the offset that Wait takes.
