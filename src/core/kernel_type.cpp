@@ -22,6 +22,8 @@ LaunchShape ShapeOf(KernelMetaType type, int blocks, int aics, int aivs) {
         case KERNEL_TYPE_AIC_ONLY:
         case KERNEL_TYPE_MIX_AIC_1_0: return {std::min(blocks, aics), 0, blocks};
         case KERNEL_TYPE_MIX_AIC_1_1: return {blocks, blocks, blocks};
+        case KERNEL_TYPE_MIX_VECTOR_CORE:
+            throw UsageError("KERNEL_TYPE_MIX_VECTOR_CORE is for chips that cubegroup does not model");
         case KERNEL_TYPE_MIX_AIC_1_2: break;
     }
     return {blocks, 2 * blocks, blocks, 2};

@@ -25,7 +25,7 @@ TEST_CASE("a function's __ubuf__ arrays are in UB, but for the forms that cannot
     CHECK(outcome.status == 0);
     CHECK(outcome.out ==
           "line ub 1\ngrid ub 2\nmixed ub 3\nconstructed ub 8\ninitialised stack 4\nmember stack 5\nskipped stack 6\n"
-          "template ub 1\nrecursive ub 6\ndynamic ub 10\n");
+          "template ub 1\nrecursive ub 6\ndynamic ub 10\nDumpTensor: desc=3\n  9\n");
 }
 
 TEST_CASE("each kind of core runs its own compilation, and each file its own classes", "[host]") {

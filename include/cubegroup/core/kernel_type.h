@@ -14,6 +14,7 @@ enum KernelMetaType : uint8_t {
     KERNEL_TYPE_MIX_AIC_1_0,
     KERNEL_TYPE_MIX_AIC_1_1,
     KERNEL_TYPE_MIX_AIC_1_2,
+    KERNEL_TYPE_MIX_VECTOR_CORE,  ///< Only older chips have it, so a launch of it is refused.
 };
 
 namespace cubegroup::detail {
@@ -71,10 +72,11 @@ void SplitWorkspace(Parameter& workspace, CallSite at = {}) {
     if (!::cubegroup::detail::AdoptKernelType(type)) { \
         return;                                        \
     }
-/// States its type under one tiling key. With a plain compiler, that may need no core that an earlier statement left out.
-#define KERNEL_TASK_TYPE(key, type)                            \
-    if (::cubegroup::detail::CurrentTilingKey() == (key)) {    \
-        KERNEL_TASK_TYPE_DEFAULT(type)                         \
+/// States its type under one tiling key. With a plain compiler, that may need no core that an earlier statement left
+/// out.
+#define KERNEL_TASK_TYPE(key, type)                         \
+    if (::cubegroup::detail::CurrentTilingKey() == (key)) { \
+        KERNEL_TASK_TYPE_DEFAULT(type)                      \
     }
 #endif
 

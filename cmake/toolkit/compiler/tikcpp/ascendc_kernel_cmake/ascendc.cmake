@@ -37,6 +37,13 @@ function(ascendc_library name)
     set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES cubegroup::toolkit)
     set_property(TARGET ${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:cubegroup::toolkit>)
 
+    # The headers are written as the kernels are compiled, and Ninja would compile their users at the same time.
+    add_custom_target(${name}_compiled)
+    add_dependencies(${name}_compiled ${name})
+    add_library(${name}_headers INTERFACE)
+    add_dependencies(${name}_headers ${name}_compiled)
+    set_property(TARGET ${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<BUILD_INTERFACE:${name}_headers>)
+
     install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR})
     install(DIRECTORY "${stubs}" DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endfunction()
