@@ -187,12 +187,9 @@ void RunSelectByRegister(const VectorCall& call, SELMODE mode, SourceLine at) {
     }
     const auto& held = gCore.registers.compareBits;
     if (mode != SELMODE::VSEL_CMPMASK_SPR) {
-        // Kernels keep an address in 32 bits, which is enough within UB.
-        uint32_t address = 0;
+        uint64_t address = 0;
         std::memcpy(&address, held.data(), sizeof(address));
-        std::byte* start = gCore.memory.Start(Store::Ub);
-        const uint32_t offset = address - static_cast<uint32_t>(reinterpret_cast<uintptr_t>(start));
-        RunSelect(call, {start, gCore.memory.Capacity(Store::Ub), AscendC::TPosition::VECCALC, offset}, mode, at);
+        RunSelect(call, SpanAtUbAddress(address), mode, at);
         return;
     }
     const VectorWork work(call, call.dst.type, at);

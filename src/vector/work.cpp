@@ -176,6 +176,12 @@ Footprint DescribeBytes(const char* name, const LocalSpan& span, size_t bytes, A
             .alignment = {static_cast<uint16_t>(alignment), Alignment::Breach::Warning}};
 }
 
+LocalSpan SpanAtUbAddress(uint64_t address) {
+    std::byte* start = gCore.memory.Start(Store::Ub);
+    const auto offset = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(start));
+    return {start, gCore.memory.Capacity(Store::Ub), AscendC::TPosition::VECCALC, offset};
+}
+
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only what a run uses of the buffers is written
 LaneRuns::LaneRuns(const VectorWork& work, const Issued& issued)
     : coverage_(work.Covered()),

@@ -43,10 +43,12 @@ struct PlacedOperand {
     size_t repeatStride = 0;
     uint64_t scalar = 0;
 
-    std::byte* Lane(size_t repeat, size_t lane) const {
+    size_t OffsetOf(size_t repeat, size_t lane) const {
         const size_t offset = lane * elementBytes;
-        return data + repeat * repeatStride + offset / kBlockBytes * blockStride + offset % kBlockBytes;
+        return repeat * repeatStride + offset / kBlockBytes * blockStride + offset % kBlockBytes;
     }
+    std::byte* Lane(size_t repeat, size_t lane) const { return data + OffsetOf(repeat, lane); }
+
     /// Whether lane after lane and repeat after repeat follow with no gap.
     bool IsContiguous(const Coverage& coverage) const {
         return data == nullptr ||
@@ -116,6 +118,9 @@ private:
 /// `bytes` that the call `name` uses side by side. A misaligned start is only a warning.
 Footprint DescribeBytes(const char* name, const LocalSpan& span, size_t bytes, Access access, Flow flow,
                         size_t alignment = kBlockBytes);
+
+/// What is at an address from GetPhyAddr. Kernels may keep only its low 32 bits, which are enough within UB.
+LocalSpan SpanAtUbAddress(uint64_t address);
 
 /// Lanes that lie side by side in each operand. A scalar is spread out.
 struct LaneRun {

@@ -61,7 +61,14 @@
     X(Arange,         Custom,      ,                 Bits,     kArithmetic,     kSigned,                           Cycles(1, 1),   kOwnLoop) \
     X(ReducePairElem, Custom,      ,                 Floats,   kFloats,         kFloats,                           Cycles(1, 1),   kOwnLoop) \
     X(ReduceDataBlock, Custom,     ,                 Floats,   kFloats,         kFloats,                           Cycles(7, 1),   kOwnLoop) \
-    X(ReduceRepeat,   Custom,      ,                 Floats,   kFloats,         kFloats,                           Cycles(7, 7),   kOwnLoop)
+    X(ReduceRepeat,   Custom,      ,                 Floats,   kFloats,         kFloats,                           Cycles(7, 7),   kOwnLoop) \
+    X(Gather,         Custom,      ,                 Bits,     kWords,          kAllNumbers,                       Cycles(26, 13), kOwnLoop) \
+    X(Gatherb,        Custom,      ,                 Bits,     kU16 + kU32,     kAllNumbers,                       Cycles(3, 3),   kOwnLoop) \
+    X(GatherMask,     Custom,      ,                 Bits,     kWords,          kWords + k8Bits,                   Cycles(2, 2),   kOwnLoop) \
+    X(Transpose,      Custom,      ,                 Bits,     kF16 + kI16 + kU16, kF16 + kI16 + kU16,                Cycles(1, 1),   kOwnLoop) \
+    X(TransDataTo5HD, Custom,      ,                 Bits,     kWords + k8Bits - kBf16, kWords + k8Bits,                   Cycles(2, 2),   kOwnLoop) \
+    X(Sort32,         Custom,      ,                 Floats,   kFloats,         kFloats,                           Cycles(16, 16), kOwnLoop) \
+    X(MrgSort,        Custom,      ,                 Floats,   kFloats,         kFloats,                           Cycles(16, 16), kOwnLoop)
 // clang-format on
 
 namespace cubegroup::detail {
