@@ -111,12 +111,12 @@ Milestone NthWait(int slot, int id, uint32_t number) {
     return {slot, static_cast<size_t>(id) * kSeriesPerFlag + kModes.size(), number};
 }
 
-void WarnOfOverflow(int id, uint32_t number, int otherSlot, const char* call) {
+void WarnOfOverflow(int id, int otherSlot, const char* call) {
     Flag(CheckedRule::FlagOverflowWarning,
-         "can overflow cross-core flag {}: nothing orders set number {} after {} number {} of {}\na flag counts to 15, "
-         "and on another schedule this core is further ahead than that\nlet the receiver answer on another flag, or "
+         "can overflow cross-core flag {}: nothing keeps its sets within 15 of the {} of {}\na flag counts to 15, and "
+         "on another schedule this core gets further ahead than that\nlet the receiver answer on another flag, or "
          "take a new id after 15 sets",
-         id, number, call, number - kMostUnconsumedSets, ToString(CoreAt(otherSlot)));
+         id, call, ToString(CoreAt(otherSlot)));
 }
 
 /// `flag-overflow` on any schedule, for a sender that can get too far ahead of another sender.
@@ -126,7 +126,7 @@ void CheckPaceOfSenders(const FlagRun& senders, int mode, uint32_t number) {
     }
     for (int slot = senders.firstSlot; slot < senders.firstSlot + senders.count; ++slot) {
         if (!Follows(NthSet(slot, senders.id, mode, number - kMostUnconsumedSets))) {
-            WarnOfOverflow(senders.id, number, slot, "set");
+            WarnOfOverflow(senders.id, slot, "sets");
             return;
         }
     }
@@ -141,7 +141,7 @@ void Deliver(SyncRound round, int givenId, int id, int slot, int receiverId) {
     }
     if (number > kMostUnconsumedSets && Checks(CheckedRule::FlagOverflowWarning) &&
         !RoundFollows(round, NthWait(slot, receiverId, number - kMostUnconsumedSets))) {
-        WarnOfOverflow(id, number, slot, "wait");
+        WarnOfOverflow(id, slot, "waits");
     }
     gCore.Tell([&](Observer& observer) { observer.Forward(round, {&flag.delivered, number}); });
     flag.delivered.fetch_add(1, std::memory_order_release);

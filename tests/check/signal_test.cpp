@@ -193,6 +193,30 @@ TEST_CASE("only a post in MTE3_MODE covers a copy, and FreeMessage covers none",
                {"pipe-race", {"AIV 0 writes", "the MTE2 of AIC 0 may still be reading"}, 1, 1, true});
 }
 
+TEST_CASE("SyncAll does not wait for an AIV's asynchronous matmul", "[check]") {
+    CheckTwins(
+        [](GM_ADDR gm, bool faulty) {
+            using Float = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+            const TCubeTiling tiling = PlanTiling({.shape = {16, 16, 16}, .target = {.input = ElementType::Float}});
+            TPipe pipe;
+            Matmul<Float, Float, Float> mm;
+            CUBEGROUP_REGISTER_MATMUL(false, &pipe, GetSysWorkSpacePtr(), mm, &tiling);
+            if (IsAiv(0)) {
+                mm.SetTensorA(TensorAt<float>(gm));
+                mm.SetTensorB(TensorAt<float>(gm));
+                mm.IterateAll<false>(TensorAt<float>(gm + 8192), 0, false, true);
+            }
+            if (IsAiv(0) && !faulty) {
+                mm.WaitIterateAll();
+            }
+            SyncAll();
+            if (IsAiv(1)) {
+                DataCopy(Ub(), DataIn(gm), 256);  // reported
+            }
+        },
+        {"pipe-race", {"the matmul of AIV 0 may still be writing", "WaitIterateAll"}, 1, 2, true});
+}
+
 TEST_CASE("an answer to a signal shows that the work which it covered has ended", "[check]") {
     CheckTwins(
         [](GM_ADDR gm, bool faulty) {
@@ -266,7 +290,7 @@ TEST_CASE("a flag that could overflow is a warning in a run in which it does not
             device.Launch(SetInStep, gm.gm(), waits.Share(), onlyOneIsAnswered).warnings;
         REQUIRE(warnings.size() == 1);
         CHECK(warnings[0].rule == "flag-overflow");
-        CHECK_THAT(warnings[0].message, Says("nothing orders set number 16 after"));
+        CHECK_THAT(warnings[0].message, Says("nothing keeps its sets within 15"));
         // The answers hold AIV 0 back, and with it the count. But AIV 1 can still get 16 sets ahead of AIV 0.
         CHECK(warnings[0].cores.size() == (onlyOneIsAnswered ? 1 : 2));
     }

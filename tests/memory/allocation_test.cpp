@@ -25,6 +25,16 @@ TEST_CASE("allocations are zeroed, aligned and apart, however they come and go",
     }
 }
 
+TEST_CASE("a report names an allocation by the line that made it", "[memory]") {
+    Device device = MakeDevice(1, 1);
+    const auto first = device.Allocate<int32_t>(8);
+    const int lineOfSecond = __LINE__ + 1;
+    const auto second = device.Allocate<int32_t>(8);
+    const auto readPastTheEnd = [](int32_t* gm) { AscendC::ReadGmByPassDCache(gm + 8); };
+    CHECK_THAT(FaultOf([&] { device.Launch(readPastTheEnd, second.data()); }).notes.at(0),
+               Says("the allocation is from") && Says("allocation_test.cpp:" + std::to_string(lineOfSecond)));
+}
+
 TEST_CASE("running out of GM is an error, and freeing gives it back", "[memory]") {
     Device device = MakeDevice(1, 1, {.gmBytes = size_t{4} << 20});
     auto most = device.Allocate<uint8_t>(size_t{3} << 20);
