@@ -1,7 +1,7 @@
 # The names by which build files link the vendor's libraries. Each of them is libcubegroup.
 set(CUBEGROUP_VENDOR_LIBRARIES
     acl_op_compiler acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph graph_base
-    mmpa nnopbase opp_registry platform profapi register runtime tiling_api unified_dlog)
+    mmpa nnopbase opp_registry platform profapi register rt2_registry runtime tiling_api unified_dlog)
 
 # Lays out a folder like the vendor's toolkit in `folder`: the files of cmake/toolkit, and links to our commands, headers
 # and libraries. The links are relative, and right once the folder is at `place` and those are in `bin`, `include`, `lib`.

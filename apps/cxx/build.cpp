@@ -6,6 +6,7 @@
 #include <iostream>
 #include <iterator>
 
+#include "cxx/aclnn_generator.h"
 #include "cxx/checked_options.h"
 #include "cxx/compilation.h"
 #include "cxx/operator_kernel.h"
@@ -37,7 +38,8 @@ public:
             throw UsageError("-o with -c takes one source");
         }
         Command others = Inputs(false);
-        const auto files = std::stable_partition(others.begin(), others.end(), [](auto& word) { return word.starts_with('-'); });
+        const auto files =
+            std::stable_partition(others.begin(), others.end(), [](auto& word) { return word.starts_with('-'); });
         for (const std::string& source : sources) {
             if (makesObjects) {
                 MakeObject(source, invocation_.output.value_or(std::filesystem::path(source).stem().string() + ".o"));
@@ -84,7 +86,7 @@ private:
             WriteWholeFile(copy, "#line 1 \"<stdin>\"\n" + std::string(std::istreambuf_iterator<char>(std::cin), {}));
             return {{translator_.Preprocess(copy, {"-iquote", "."})}};
         }
-        if (const std::optional<OperatorKernel> kernel = FindOperatorOf(source, invocation_, scratch_)) {
+        if (const std::optional<OperatorHost> kernel = FindOperatorOf(source, invocation_, scratch_)) {
             return TranslateOperatorKernel(source, *kernel, translator_, scratch_);
         }
         return {{translator_.Preprocess(source)}};
@@ -120,6 +122,9 @@ private:
 }  // namespace
 
 void Build(const Invocation& invocation) {
+    if (invocation.aclnnFolder) {
+        return GenerateAclnn(invocation, *invocation.aclnnFolder);
+    }
     Builder builder(invocation);
     switch (invocation.goal) {
         case Invocation::Goal::Preprocess: return builder.Preprocess();

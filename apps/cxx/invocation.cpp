@@ -55,7 +55,10 @@ bool LinksVendorLibrary(const std::string& option) {
 
 class InvocationParser {
 public:
-    InvocationParser(bool asToolkit, Command ignored) { result_.asToolkit = asToolkit; result_.ignored = std::move(ignored); }
+    InvocationParser(bool asToolkit, Command ignored) {
+        result_.asToolkit = asToolkit;
+        result_.ignored = std::move(ignored);
+    }
 
     void Add(const std::string& option, const std::optional<std::string>& separate) {
         const Command words = separate ? Command{option, *separate} : Command{option};
@@ -80,6 +83,10 @@ public:
             check_ = std::max(check_, ParseCheckLevel(valueAfter("--check"), "--check"));
         } else if (option.starts_with(kConfiguredCheckOption)) {
             configuredCheck_ = ParseCheckLevel(valueAfter(kConfiguredCheckOption), "CUBEGROUP_CHECK");
+        } else if (StartsWithOneOf(option, {"--op-types=", "--tiling_key=", "--kernel-template-input="})) {
+            result_.kernelSelection.push_back(option);
+        } else if (option.starts_with("--op-generate=")) {
+            result_.aclnnFolder = valueAfter("--op-generate");
         } else if (option.starts_with("--op-host")) {
             result_.opHosts.push_back(valueAfter("--op-host"));
         } else if (option.starts_with("--npu-arch")) {

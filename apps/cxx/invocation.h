@@ -37,6 +37,8 @@ struct Invocation {
     std::optional<std::string> dependencyFile;
     std::vector<std::string> opHosts;
     std::optional<std::string> stubHeaders;  ///< A folder for the `aclrtlaunch_` header of each kernel.
+    Command kernelSelection;                 ///< The options that choose among an operator's types and keys.
+    std::optional<std::string> aclnnFolder;
     std::string kernelType;  ///< Of the kernels that state none; empty to infer it.
     Command ignored;         ///< The vendor's options that mean nothing here.
 

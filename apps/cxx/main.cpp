@@ -22,6 +22,9 @@ usage: cubegroup-c++ [options] FILE... [-o PROGRAM]
   --compiler PATH     the C++ compiler; else CUBEGROUP_CXX, CXX or c++
   --launcher=PROGRAM  runs the compiler through a program such as ccache
   --op-host FILE      the operator's host file, if it is neither among the sources nor in ../op_host
+  --op-generate=DIR   writes the aclnn functions of the operators that the sources define
+  --op-types=TENSOR=TYPE,...  --tiling_key=KEY,...  --kernel-template-input=NAME=VALUE,...
+                      builds an operator's kernel only for these
   --print-toolkit     prints the folder with set_env.sh, for builds that expect the vendor's toolkit
   -E                  prints the C++ that the compiler is given
 

@@ -12,6 +12,7 @@
 #include "cubegroup/core/std.h"
 #include "cubegroup/host/safe_memory.h"
 #include "cubegroup/kernel.h"
+#include "cubegroup/operator/tensor_list.h"
 
 #ifndef __CCE_AICORE__
 #if __NPU_ARCH__ == 3510

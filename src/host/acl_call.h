@@ -18,11 +18,14 @@ private:
     aclError code_;
 };
 
+inline thread_local aclError gLastAclError = ACL_SUCCESS;
+
 /// `body` returns a code or nothing.
 template <class Body>
 aclError AclCall(const char* name, Body body, SourceLine at = {}) {
     const auto fail = [&](const Error& error, aclError code) {
         FailProgram(fmt::format("{}: {}", name, error.what()), at);
+        gLastAclError = code;
         return code;
     };
     try {

@@ -4,7 +4,9 @@
 
 #include "cubegroup/base/arch.h"
 #include "cubegroup/base/half.h"
+#include "cubegroup/host/platform.h"
 #include "host/acl_call.h"
+#include "host/acl_options.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -68,6 +70,19 @@ DeviceCore& DeviceNumbered(int64_t id) {
     return DefaultDevice();
 }
 
+aclError NoteLastError(aclError code) {
+    if (code != ACL_SUCCESS) {
+        gLastAclError = code;
+    }
+    return code;
+}
+
+void RequireKnownOption(aclSysParamOpt option) {
+    if (option != ACL_OPT_DETERMINISTIC) {
+        throw UsageError("only ACL_OPT_DETERMINISTIC is known");
+    }
+}
+
 }  // namespace
 }  // namespace cubegroup::detail
 
@@ -128,6 +143,38 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
     });
 }
 
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
+    return AclCall("aclGetDeviceCapability", [&] {
+        const Settings& settings = DeviceNumbered(deviceId).GetSettings();
+        uint64_t l2Bytes = 0;
+        platform_ascendc::PlatformAscendC(nullptr).GetCoreMemSize(platform_ascendc::CoreMemType::L2, l2Bytes);
+        switch (deviceInfo) {
+            case ACL_DEVICE_INFO_AI_CORE_NUM: ResultAt(value) = settings.aics; break;
+            case ACL_DEVICE_INFO_VECTOR_CORE_NUM: ResultAt(value) = settings.aivs; break;
+            case ACL_DEVICE_INFO_L2_SIZE: ResultAt(value) = static_cast<int64_t>(l2Bytes); break;
+            default: throw cubegroup::UsageError("only the core counts and the size of L2 are known");
+        }
+    });
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) {
+    return std::exchange(gLastAclError, ACL_SUCCESS);
+}
+
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+    return AclCall("aclrtCtxSetSysParamOpt", [&] {
+        RequireKnownOption(opt);
+        gWantsDeterministicResults = value != 0;
+    });
+}
+
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+    return AclCall("aclrtCtxGetSysParamOpt", [&] {
+        RequireKnownOption(opt);
+        ResultAt(value) = gWantsDeterministicResults ? 1 : 0;
+    });
+}
+
 aclError aclrtGetRunMode(aclrtRunMode* runMode) {
     return AclCall("aclrtGetRunMode", [&] { ResultAt(runMode) = ACL_HOST; });
 }
@@ -155,7 +202,7 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 aclError aclrtSynchronizeStream(aclrtStream stream) {
     return AclCall("aclrtSynchronizeStream", [&] {
         RequireStream(stream);
-        return Streams::Get().TakeError(stream);
+        return NoteLastError(Streams::Get().TakeError(stream));
     });
 }
 
@@ -168,7 +215,7 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) 
 }
 
 aclError aclrtSynchronizeDevice() {
-    return Streams::Get().TakeEveryError();
+    return NoteLastError(Streams::Get().TakeEveryError());
 }
 
 aclError aclrtCreateEvent(aclrtEvent* event) {

@@ -1,28 +1,32 @@
-// The operators that the process has registered, and what follows from a definition.
+// What the process has registered: operators, their host functions and their kernels.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "cubegroup/operator/kernel_entry.h"
 #include "cubegroup/operator/op_def.h"
 
 namespace cubegroup::detail {
 
 std::map<std::string, OperatorDefinition>& RegisteredOperators();
 
-/// "add_custom" for "AddCustom", as the vendor names a kernel after its operator.
-std::string SnakeCase(std::string_view type);
+/// An OperatorKernelEntry that owns its lists.
+struct RegisteredKernel {
+    KernelStub stub = nullptr;
+    std::vector<size_t> combinations{};
+    std::vector<uint64_t> keys{};
+    bool takesAnyKey = true;
+    std::optional<KernelMetaType> type{};
+    bool asksForUserWorkspace = true;
+};
 
-std::string KernelNameOf(const OperatorDefinition& definition);
+/// The instantiations of each kernel, by its name.
+std::map<std::string, std::vector<RegisteredKernel>>& RegisteredKernels();
 
-/// The number of combinations of data types. Throws UsageError if the lists' lengths differ.
-size_t CombinationCount(const OperatorDefinition& definition);
-
-/// A tensor's type and format in a combination. A list of one serves them all.
-ge::DataType TypeIn(const ops::OpParamDef& tensor, size_t combination);
-ge::Format FormatIn(const ops::OpParamDef& tensor, size_t combination);
-
-/// "half".
-const char* CppNameOf(ge::DataType type);
+/// In code that a command has loaded, the struct that REGISTER_TILING_DATA_CLASS gives each name.
+std::map<std::string, std::string>& ProbedRegistrations();
 
 }  // namespace cubegroup::detail

@@ -2,47 +2,81 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <memory>
-#include <numeric>
-
-#include "host/default_device.h"
-#include "host/kernel_registry.h"
-#include "operator/registry.h"
+#include "host/host_errors.h"
+#include "operator/data_type_names.h"
+#include "operator/operator_run.h"
 
 namespace cubegroup {
 namespace {
 
-using detail::OperatorDefinition;
-using detail::OperatorNode;
+using detail::ChipOperator;
+using detail::OperatorRun;
+using detail::OperatorTensors;
 
-const OperatorDefinition& DefinitionOf(const std::string& type) {
-    const auto found = detail::RegisteredOperators().find(type);
-    if (found == detail::RegisteredOperators().end()) {
-        throw UsageError(fmt::format(
-            "no operator is called '{}': its op_host file, with OP_ADD({}), must be in the program", type, type));
+/// Stands for the format of an input that states none, until a combination gives it one.
+constexpr ge::Format kAnyFormat = ge::FORMAT_ALL;
+
+gert::Tensor ViewOfInput(const std::string& name, const HostTensor& input) {
+    const int64_t bytes = ge::GetSizeInBytes(input.shape.GetShapeSize(), input.type);
+    if (bytes != std::ssize(input.bytes)) {
+        const int64_t bitsEach = ge::GetSizeInBytes(8, input.type);
+        throw UsageError(fmt::format("the input '{}' has {} elements, and its shape says {}", name,
+                                     8 * std::ssize(input.bytes) / bitsEach, input.shape.GetShapeSize()));
     }
-    return found->second;
+    return {input.shape, input.type, input.format.value_or(kAnyFormat), input.bytes.data()};
 }
 
-void CheckInputs(const OperatorDefinition& definition, const std::vector<HostTensor>& inputs) {
-    if (inputs.size() > definition.inputs.size()) {
+std::vector<gert::Tensor> MembersOfInput(const ChipOperator& op, const ops::OpParamDef& definition,
+                                         const HostTensor& input) {
+    if (!input.members.empty() && definition.option != ops::DYNAMIC) {
+        throw UsageError(fmt::format("the input '{}' of {} is one tensor, not a list", definition.name, op.type));
+    }
+    std::vector<gert::Tensor> members;
+    for (const HostTensor& member : input.members) {
+        members.push_back(ViewOfInput(definition.name, member));
+    }
+    if (input.type != ge::DT_UNDEFINED) {
+        members.push_back(ViewOfInput(definition.name, input));
+    }
+    if (members.empty() && definition.option == ops::REQUIRED) {
+        throw UsageError(fmt::format("{} needs its input '{}'", op.type, definition.name));
+    }
+    return members;
+}
+
+size_t CountOfOutput(const ChipOperator& op, const ops::OpParamDef& output, const OperatorOptions& options) {
+    if (output.option != ops::DYNAMIC) {
+        return 1;
+    }
+    if (!options.outputCounts.contains(output.name)) {
         throw UsageError(
-            fmt::format("{} has {} inputs, not {}", definition.type, definition.inputs.size(), inputs.size()));
+            fmt::format("the output '{}' of {} is a list, so outputCounts must give its length", output.name, op.type));
     }
-    for (size_t index = 0; index < definition.inputs.size(); ++index) {
-        const std::string& name = definition.inputs[index].name;
-        if (index >= inputs.size() || inputs[index].type == ge::DT_UNDEFINED) {
-            if (definition.inputs[index].required) {
-                throw UsageError(fmt::format("{} needs its input '{}'", definition.type, name));
-            }
-        } else if (const HostTensor& input = inputs[index];
-                   input.shape.GetShapeSize() != std::ssize(input.bytes) / ge::GetSizeByDataType(input.type)) {
-            throw UsageError(fmt::format("the input '{}' has {} elements, and its shape says {}", name,
-                                         std::ssize(input.bytes) / ge::GetSizeByDataType(input.type),
-                                         input.shape.GetShapeSize()));
-        }
+    return options.outputCounts.at(output.name);
+}
+
+/// The inputs, and outputs that have no type or shape yet.
+OperatorTensors GivenTensors(const ChipOperator& op, const std::vector<HostTensor>& inputs,
+                             const OperatorOptions& options) {
+    if (inputs.size() > op.inputCount) {
+        throw UsageError(fmt::format("{} has {} inputs, not {}", op.type, op.inputCount, inputs.size()));
     }
+    const size_t outputCount = op.tensors.size() - op.inputCount;
+    if (!options.outputTypes.empty() && options.outputTypes.size() != outputCount) {
+        throw UsageError(
+            fmt::format("{} has {} outputs, and outputTypes has {}", op.type, outputCount, options.outputTypes.size()));
+    }
+    const HostTensor absent;
+    OperatorTensors tensors;
+    for (size_t index = 0; index < op.inputCount; ++index) {
+        tensors.push_back(MembersOfInput(op, op.tensors[index], index < inputs.size() ? inputs[index] : absent));
+    }
+    for (size_t index = 0; index < outputCount; ++index) {
+        const ge::DataType type = options.outputTypes.empty() ? ge::DT_UNDEFINED : options.outputTypes[index];
+        tensors.emplace_back(CountOfOutput(op, op.tensors[op.inputCount + index], options),
+                             gert::Tensor({}, type, kAnyFormat, nullptr));
+    }
+    return tensors;
 }
 
 gert::RuntimeAttrs::Value AsAttributeType(const ops::OpAttrDef& attribute, const OperatorOptions::Attribute& given) {
@@ -55,196 +89,238 @@ gert::RuntimeAttrs::Value AsAttributeType(const ops::OpAttrDef& attribute, const
                 return wantsFloat ? gert::RuntimeAttrs::Value(static_cast<float>(plain)) : plain;
             } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
                 return plain;
+            } else if constexpr (std::is_same_v<T, std::vector<bool>>) {
+                return gert::TypedContinuousVector(std::vector<uint8_t>(plain.begin(), plain.end()));
+            } else if constexpr (std::is_same_v<T, std::vector<std::vector<int64_t>>>) {
+                return gert::ContinuousVectorVector(plain);
             } else {
                 return gert::TypedContinuousVector(plain);
             }
         },
         given);
     if (value.index() != attribute.value.index()) {
-        static constexpr std::array kNames{"an integer", "a number",           "a bool",
-                                           "a string",   "a list of integers", "a list of floats"};
+        static constexpr std::array kNames{"an integer",      "a number",           "a bool",
+                                           "a string",        "a list of integers", "a list of floats",
+                                           "a list of bools", "a list of lists"};
         throw UsageError(
             fmt::format("the attribute '{}' must be {}", attribute.name, kNames.at(attribute.value.index())));
     }
     return value;
 }
 
-gert::RuntimeAttrs AttributesOf(const OperatorDefinition& definition,
-                                std::map<std::string, OperatorOptions::Attribute> given) {
+gert::RuntimeAttrs AttributesOf(const ChipOperator& op, std::map<std::string, OperatorOptions::Attribute> given) {
     std::vector<gert::RuntimeAttrs::Value> values;
-    for (const ops::OpAttrDef& attribute : definition.attributes) {
+    for (const ops::OpAttrDef& attribute : op.attributes) {
         const auto found = given.extract(attribute.name);
         if (!found && attribute.required && !attribute.hasDefault) {
-            throw UsageError(fmt::format("{} needs its attribute '{}'", definition.type, attribute.name));
+            throw UsageError(fmt::format("{} needs its attribute '{}'", op.type, attribute.name));
         }
         values.push_back(found ? AsAttributeType(attribute, found.mapped()) : attribute.value);
     }
     if (!given.empty()) {
-        throw UsageError(fmt::format("{} has no attribute '{}'", definition.type, given.begin()->first));
+        throw UsageError(fmt::format("{} has no attribute '{}'", op.type, given.begin()->first));
     }
     return gert::RuntimeAttrs(std::move(values));
 }
 
-/// Gives the node the combination's tensors. False unless they have its types.
-bool TryCombination(const OperatorDefinition& definition, const std::vector<HostTensor>& inputs, size_t combination,
-                    OperatorNode& node) {
-    node.inputs.assign(definition.inputs.size(), std::nullopt);
-    for (size_t index = 0; index < inputs.size(); ++index) {
-        if (const HostTensor& input = inputs[index]; input.type != ge::DT_UNDEFINED) {
-            if (input.type != detail::TypeIn(definition.inputs[index], combination)) {
+/// Fills in what the tensors leave open. False if they state something else than the combination has.
+bool Adopt(const detail::Combination& combination, OperatorTensors& tensors) {
+    for (size_t index = 0; index < tensors.size(); ++index) {
+        const auto [type, format] = combination[index];
+        for (gert::Tensor& tensor : tensors[index]) {
+            if ((tensor.GetDataType() != type && tensor.GetDataType() != ge::DT_UNDEFINED) ||
+                (tensor.GetStorageFormat() != format && tensor.GetStorageFormat() != kAnyFormat)) {
                 return false;
             }
-            node.inputs[index].emplace(input.shape, input.type, detail::FormatIn(definition.inputs[index], combination),
-                                       input.bytes.data());
+            tensor.SetDataType(type);
+            tensor.SetStorageFormat(format);
         }
     }
-    node.outputs.clear();
-    for (const ops::OpParamDef& output : definition.outputs) {
-        node.outputs.emplace_back(
-            gert::Tensor({}, detail::TypeIn(output, combination), detail::FormatIn(output, combination), nullptr));
-    }
-    if (gert::InferDataTypeContext context(node);
-        definition.inferDataType != nullptr && definition.inferDataType(&context) != ge::GRAPH_SUCCESS) {
-        throw UsageError(fmt::format("the InferDataType function of {} failed", definition.type));
-    }
-    return std::equal(node.outputs.begin(), node.outputs.end(), definition.outputs.begin(),
-                      [&](const auto& tensor, const auto& output) {
-                          return tensor->GetDataType() == detail::TypeIn(output, combination);
-                      });
+    return true;
 }
 
-size_t ChooseCombination(const OperatorDefinition& definition, const std::vector<HostTensor>& inputs,
-                         OperatorNode& node) {
-    for (size_t combination = 0; combination < detail::CombinationCount(definition); ++combination) {
-        if (TryCombination(definition, inputs, combination, node)) {
-            return combination;
+/// The node's outputs, as its host functions have left them.
+void TakeOutputs(OperatorRun& run, OperatorTensors& tensors) {
+    const size_t first = run.Operator().inputCount;
+    for (size_t index = first; index < tensors.size(); ++index) {
+        for (size_t member = 0; member < tensors[index].size(); ++member) {
+            tensors[index][member] = *run.Node().outputs.Member(index - first, member);
         }
     }
-    std::vector<const char*> names;
-    std::transform(inputs.begin(), inputs.end(), std::back_inserter(names),
-                   [](auto& input) { return detail::CppNameOf(input.type); });
-    throw UsageError(fmt::format("the OpDef of {} has no combination of data types for the inputs ({})",
-                                 definition.type, fmt::join(names, ", ")));
 }
 
-void ShapeOutputs(const OperatorDefinition& definition, const std::vector<gert::Shape>& given, OperatorNode& node) {
-    gert::InferShapeContext context(node);
-    if (given.size() == node.outputs.size()) {
+void InferTypes(OperatorRun& run, OperatorTensors& tensors) {
+    const ChipOperator& op = run.Operator();
+    run.SetTensors(tensors);
+    if (gert::InferDataTypeContext context(run.Node());
+        op.functions.inferDataType != nullptr && op.functions.inferDataType(&context) != ge::GRAPH_SUCCESS) {
+        throw UsageError(fmt::format("the InferDataType function of {} failed", op.type));
+    }
+    TakeOutputs(run, tensors);
+}
+
+size_t ChooseCombination(OperatorRun& run, bool infersTypes, OperatorTensors& tensors) {
+    const ChipOperator& op = run.Operator();
+    for (size_t index = 0; index < op.combinations.size(); ++index) {
+        OperatorTensors trial = tensors;
+        if (!Adopt(op.combinations[index], trial)) {
+            continue;
+        }
+        if (infersTypes) {
+            InferTypes(run, trial);
+        }
+        if (Adopt(op.combinations[index], trial)) {
+            tensors = std::move(trial);
+            return index;
+        }
+    }
+    for (std::vector<gert::Tensor>& members : tensors) {
+        if (!members.empty() && members[0].GetStorageFormat() == kAnyFormat) {
+            members[0].SetStorageFormat(ge::FORMAT_ND);
+        }
+    }
+    throw UsageError(fmt::format("the OpDef of {} has no combination of data types for the inputs ({})", op.type,
+                                 detail::DescribeTypes(tensors, op.inputCount)));
+}
+
+/// False unless each output follows an input's shape, or is an input.
+bool FollowShapes(const ChipOperator& op, OperatorTensors& tensors) {
+    for (size_t index = op.inputCount; index < tensors.size(); ++index) {
+        const std::string* followed = detail::FollowedInput(op.tensors[index], ops::FollowType::SHAPE);
+        const std::optional<size_t> input = followed != nullptr ? op.InputNamed(*followed) : op.InputSharedWith(index);
+        if (!input || tensors[*input].size() != tensors[index].size()) {
+            return false;
+        }
+        for (size_t member = 0; member < tensors[index].size(); ++member) {
+            tensors[index][member].GetShape() = tensors[*input][member].GetShape();
+        }
+    }
+    return true;
+}
+
+/// An output whose shape the kernel gives has the greatest shape of its range until then.
+void BoundComputedShapes(OperatorRun& run) {
+    const ChipOperator& op = run.Operator();
+    gert::InferShapeRangeContext context(run.Node());
+    for (size_t index = op.inputCount; index < op.tensors.size(); ++index) {
+        if (!op.tensors[index].kernelGivesShape || op.functions.inferShapeRange == nullptr) {
+            continue;
+        }
+        if (op.functions.inferShapeRange(&context) != ge::GRAPH_SUCCESS) {
+            throw UsageError(fmt::format("the InferShapeRange function of {} failed", op.type));
+        }
+        const size_t place = run.Node().outputs.Entry(index - op.inputCount)->GetInstanceStart();
+        run.Node().outputs.At(place)->GetShape() = gert::StorageShape(*context.GetOutputShapeRange(place)->GetMax());
+    }
+}
+
+void ShapeOutputs(OperatorRun& run, const std::vector<gert::Shape>& given, OperatorTensors& tensors) {
+    const ChipOperator& op = run.Operator();
+    std::vector<gert::Tensor*> outputs;
+    for (size_t index = op.inputCount; index < tensors.size(); ++index) {
+        for (gert::Tensor& output : tensors[index]) {
+            outputs.push_back(&output);
+        }
+    }
+    if (given.size() == outputs.size()) {
         for (size_t index = 0; index < given.size(); ++index) {
-            *context.GetOutputShape(index) = given[index];
+            outputs[index]->GetShape() = gert::StorageShape(given[index]);
         }
-    } else if (!given.empty() || definition.inferShape == nullptr) {
-        throw UsageError(fmt::format("{} needs an InferShape function, or outputShapes with {} shapes", definition.type,
-                                     node.outputs.size()));
-    } else if (definition.inferShape(&context) != ge::GRAPH_SUCCESS) {
-        throw UsageError(fmt::format("the InferShape function of {} failed", definition.type));
+    } else if (given.empty() && op.functions.inferShape != nullptr) {
+        run.SetTensors(tensors);
+        if (gert::InferShapeContext context(run.Node()); op.functions.inferShape(&context) != ge::GRAPH_SUCCESS) {
+            throw UsageError(fmt::format("the InferShape function of {} failed", op.type));
+        }
+        BoundComputedShapes(run);
+        TakeOutputs(run, tensors);
+    } else if (!given.empty() || !FollowShapes(op, tensors)) {
+        throw UsageError(
+            fmt::format("{} needs an InferShape function, or outputShapes with {} shapes", op.type, outputs.size()));
     }
-    for (const std::optional<gert::Tensor>& output : node.outputs) {
-        if (output->GetShapeSize() < 0 || output->GetShapeSize() > INT64_MAX / 8) {
-            throw UsageError(fmt::format("an output of {} has a negative or vast extent", definition.type));
+    for (const gert::Tensor* output : outputs) {
+        const std::vector<int64_t>& extents = output->GetStorageShape().Extents();
+        if (ge::GetSizeInBytes(output->GetShapeSize(), output->GetDataType()) < 0 ||
+            std::any_of(extents.begin(), extents.end(), [](int64_t extent) { return extent < 0; })) {
+            throw UsageError(fmt::format("an output of {} has a negative or vast extent", op.type));
         }
     }
 }
 
-void RunTilingFunction(const OperatorDefinition& definition, OperatorNode& node) {
-    gert::TilingContext context(node);
-    const char* problem = nullptr;
-    if (definition.core.tiling == nullptr) {
-        problem = "is missing: call AICore().SetTiling";
-    } else if (definition.core.tiling(&context) != ge::GRAPH_SUCCESS) {
-        problem = "failed";
-    } else if (node.blocks == 0) {
-        problem = "did not call SetBlockDim with a positive number";
-    } else if (const auto* saved = static_cast<const char*>(node.tiling.GetData());
-               node.tiling.GetDataSize() == 0 &&
-               std::any_of(saved, saved + node.tiling.GetCapacity(), [](char byte) { return byte != 0; })) {
-        problem = "saved tiling data, and did not call SetDataSize";
-    } else if (node.tiling.GetDataSize() > node.tiling.GetCapacity()) {
-        problem = "set a data size beyond the buffer's capacity";
-    }
-    if (problem != nullptr) {
-        throw UsageError(fmt::format("the tiling function of {} {}", definition.type, problem));
+void MoveToGm(const ChipOperator& op, detail::TemporaryGm& gm, OperatorTensors& tensors) {
+    for (size_t index = 0; index < tensors.size(); ++index) {
+        const std::optional<size_t> shared = op.InputSharedWith(index);
+        for (size_t member = 0; member < tensors[index].size(); ++member) {
+            gert::Tensor& tensor = tensors[index][member];
+            const bool isInPlace =
+                shared && member < tensors[*shared].size() && tensors[*shared][member].GetSize() == tensor.GetSize();
+            tensor = detail::MovedTo(tensor, isInPlace ? tensors[*shared][member].GetAddr()
+                                                       : gm.Allocate(tensor.GetSize(), tensor.GetAddr()));
+        }
     }
 }
 
-/// The kernel's arguments, each a new allocation or null.
-class KernelArguments {
-public:
-    void AddNull() { arguments_.push_back({detail::StubArgument::Kind::Pointer}); }
+HostTensor CopyToHost(const gert::Tensor& tensor) {
+    HostTensor copy;
+    copy.type = tensor.GetDataType();
+    copy.shape = tensor.GetStorageShape();
+    copy.bytes.assign(tensor.GetData<std::byte>(), tensor.GetData<std::byte>() + tensor.GetSize());
+    return copy;
+}
 
-    const std::byte* Add(size_t bytes, const void* content = nullptr, bool isWorkspace = false) {
-        void* gm = detail::AllocateDefaultGm(bytes, isWorkspace);
-        allocations_.emplace_back(gm, [](void* start) { detail::DefaultDevice().Memory()->Free(start); });
-        if (content != nullptr) {
-            std::memcpy(gm, content, bytes);
-        }
-        arguments_.push_back({detail::StubArgument::Kind::Pointer, gm});
-        return static_cast<std::byte*>(gm);
+/// The first release gave a kernel the whole workspace, so one that it could run may use all that it asked for.
+size_t SpareWorkspaceBytes(const OperatorRun& run) {
+    const bool mayUseAll = run.Operator().definitionHasTiling && !run.KernelAsksForUserWorkspace();
+    return mayUseAll && run.WorkspaceBytes() > detail::kSystemWorkspaceBytes ? detail::kSystemWorkspaceBytes : 0;
+}
+
+void WarnIfSpareIsUsed(const OperatorRun& run, const std::byte* spare) {
+    constexpr size_t kWatchedBytes = 4096;
+    if (std::any_of(spare, spare + kWatchedBytes, [](std::byte byte) { return byte != std::byte{0}; })) {
+        detail::WarnOfHostCall(
+            fmt::format("the kernel of {} wrote past its workspace; the first 16 MiB that the tiling function asks for "
+                        "are the system's",
+                        run.Operator().type));
     }
-
-    const std::vector<detail::StubArgument>& List() const { return arguments_; }
-
-private:
-    std::vector<std::unique_ptr<void, void (*)(void*)>> allocations_;
-    std::vector<detail::StubArgument> arguments_;
-};
+}
 
 }  // namespace
 
 void HostTensor::RequireType(ge::DataType wanted) const {
     if (wanted != type) {
-        throw UsageError(
-            fmt::format("the tensor holds {}, not {}", detail::CppNameOf(type), detail::CppNameOf(wanted)));
+        throw UsageError(fmt::format("the tensor holds {}, not {}", detail::NameOf(type), detail::NameOf(wanted)));
     }
 }
 
 OperatorResult RunOperator(const std::string& type, const std::vector<HostTensor>& inputs,
                            const OperatorOptions& options) {
-    const OperatorDefinition& definition = DefinitionOf(type);
-    CheckInputs(definition, inputs);
-    OperatorNode node;
-    node.type = type;
-    node.platform = platform_ascendc::PlatformAscendC(nullptr).Chip();
-    node.attributes = AttributesOf(definition, options.attributes);
-    const size_t combination = ChooseCombination(definition, inputs, node);
-    const std::string kernel = detail::KernelNameOf(definition);
-    const detail::KernelStub stub = detail::FindKernelStub(kernel, combination);
-    if (stub == nullptr) {
-        throw UsageError(
-            fmt::format("{} has no kernel: the program needs its op_kernel file, with `__global__ void {}(...)`, "
-                        "compiled by cubegroup-c++",
-                        type, kernel));
-    }
-    ShapeOutputs(definition, options.outputShapes, node);
-    RunTilingFunction(definition, node);
+    const ChipOperator op = detail::FindOperator(type);
+    OperatorTensors tensors = GivenTensors(op, inputs, options);
+    OperatorRun run(op, AttributesOf(op, options.attributes));
+    const size_t combination = ChooseCombination(run, options.outputTypes.empty(), tensors);
+    ShapeOutputs(run, options.outputShapes, tensors);
+    run.SetTensors(tensors);
+    run.Tile(combination);
 
-    const auto* tiling = static_cast<const std::byte*>(node.tiling.GetData());
-    OperatorResult result{{},
-                          node.blocks,
-                          node.tilingKey,
-                          {tiling, tiling + node.tiling.GetDataSize()},
-                          std::accumulate(std::begin(node.workspaceBytes), std::end(node.workspaceBytes), size_t{0})};
-    KernelArguments arguments;
-    for (const std::optional<gert::Tensor>& input : node.inputs) {
-        input ? static_cast<void>(arguments.Add(input->GetSize(), input->GetData<void>())) : arguments.AddNull();
-    }
-    std::vector<const std::byte*> outputs;
-    for (const std::optional<gert::Tensor>& output : node.outputs) {
-        outputs.push_back(arguments.Add(output->GetSize()));
-    }
-    arguments.Add(result.workspaceBytes, nullptr, true);
-    arguments.Add(result.tiling.size(), tiling);
-
-    detail::LaunchConfig config(node.blocks);
-    config.tilingKey = node.tilingKey;
+    detail::TemporaryGm gm;
+    MoveToGm(op, gm, tensors);
+    const size_t spareBytes = SpareWorkspaceBytes(run);
+    std::byte* workspace = gm.AllocateWorkspace(run.WorkspaceBytes() + spareBytes);
+    detail::LaunchConfig config(0);
     config.throws = true;
-    stub({kernel.c_str(), config, arguments.List().data(), arguments.List().size()});
+    run.Launch(tensors, workspace, config);
+    if (spareBytes > 0) {
+        WarnIfSpareIsUsed(run, workspace + run.WorkspaceBytes());
+    }
 
-    for (size_t index = 0; index < outputs.size(); ++index) {
-        HostTensor& output = result.outputs.emplace_back();
-        output.type = node.outputs[index]->GetDataType();
-        output.shape = node.outputs[index]->GetStorageShape();
-        output.bytes.assign(outputs[index], outputs[index] + node.outputs[index]->GetSize());
+    const detail::OperatorNode& node = run.Node();
+    const auto* tiling = static_cast<const std::byte*>(node.tiling.GetData());
+    OperatorResult result{
+        {}, node.blocks, node.tilingKey, {tiling, tiling + node.tiling.GetDataSize()}, run.WorkspaceBytes()};
+    for (size_t index = op.inputCount; index < tensors.size(); ++index) {
+        std::vector<HostTensor> members;
+        std::transform(tensors[index].begin(), tensors[index].end(), std::back_inserter(members), CopyToHost);
+        result.outputs.push_back(op.tensors[index].option == ops::DYNAMIC ? HostTensor::List(std::move(members))
+                                                                          : std::move(members[0]));
     }
     return result;
 }

@@ -44,17 +44,39 @@ constexpr bool RegistersDefaultTiling(std::string_view op, std::string_view type
            !(op.substr(0, type.size()) == type && op.substr(type.size()) == "Op");
 }
 
+constexpr bool RegistersKeyedTiling(const char* /*expression*/, const char* /*type*/) {
+    return true;
+}
+
+/// Tells the command that has loaded this code of a REGISTER_TILING_DATA_CLASS.
+bool NoteProbedRegistration(const char* op, const char* type);
+
 }  // namespace cubegroup::detail
+
+#ifdef CUBEGROUP_PROBE
+#define CUBEGROUP_PROBE_REGISTRATION(Op, Type) \
+    static const bool kCubegroupRegistered##Op = ::cubegroup::detail::NoteProbedRegistration(#Op, Type::kCubegroupName);
+#else
+#define CUBEGROUP_PROBE_REGISTRATION(Op, Type)
+#endif
 
 /// In `namespace optiling`: names the struct that an operator's GET_TILING_DATA gives.
 #define REGISTER_TILING_DATA_CLASS(Op, Type)                                                                \
     Type CubegroupDefaultTiling(std::conditional_t<::cubegroup::detail::RegistersDefaultTiling(#Op, #Type), \
                                                    ::optiling::CubegroupDefaultTag, Type*>,                 \
-                                Type*, Type* = nullptr);
+                                Type*, ...);                                                                \
+    CUBEGROUP_PROBE_REGISTRATION(Op, Type)
 
 /// In a kernel: names it, for a plain C++ struct.
 #define REGISTER_TILING_DEFAULT(Type) \
     [[maybe_unused]] const auto CubegroupDefaultTiling = [](auto, auto) { return Type{}; }
+
+/// Names the struct for the keys that satisfy an expression, which is given as a string. cubegroup-c++ reads it.
+#define REGISTER_TILING_FOR_TILINGKEY(expression, Type) \
+    static_assert(::cubegroup::detail::RegistersKeyedTiling(expression, #Type))
+
+/// Says that the kernel names a struct wherever it reads its tiling data.
+#define REGISTER_NONE_TILING static_assert(true)
 
 /// Declares `variable` as a copy of the tiling data at `gm`.
 #define GET_TILING_DATA_WITH_STRUCT(Type, variable, gm) \
@@ -62,7 +84,11 @@ constexpr bool RegistersDefaultTiling(std::string_view op, std::string_view type
     ::cubegroup::detail::LoadTilingStruct(variable, gm)
 
 /// The same, of the registered struct.
-#ifndef GET_TILING_DATA
+#if !defined(GET_TILING_DATA) && defined(CUBEGROUP_KERNEL_SURVEY)
+#define GET_TILING_DATA(variable, gm) CubegroupReadsRegisteredStruct
+#elif !defined(GET_TILING_DATA) && defined(CUBEGROUP_TILING_STRUCT)
+#define GET_TILING_DATA(variable, gm) GET_TILING_DATA_WITH_STRUCT(CUBEGROUP_TILING_STRUCT, variable, gm)
+#elif !defined(GET_TILING_DATA)
 #define GET_TILING_DATA(variable, gm)                                                                         \
     GET_TILING_DATA_WITH_STRUCT(decltype(CubegroupDefaultTiling(::optiling::CubegroupDefaultTag{}, nullptr)), \
                                 variable, gm)
@@ -73,5 +99,29 @@ constexpr bool RegistersDefaultTiling(std::string_view op, std::string_view type
     GET_TILING_DATA_WITH_STRUCT(decltype(Type::member), variable, \
                                 reinterpret_cast<const uint8_t*>(gm) + offsetof(Type, member))
 
-/// Whether the tiling function chose this key.
+/// Declares `pointer`, to the tiling data where it is in GM.
+#define __tiling_data_ptr__
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Type, pointer, gm) const Type* pointer = reinterpret_cast<const Type*>(gm)
+
+/// These declare `pointer`, to a copy of a part of it.
+#define COPY_TILING_WITH_STRUCT(Type, source, pointer)                 \
+    GET_TILING_DATA_WITH_STRUCT(Type, pointer##CubegroupCopy, source); \
+    const Type* pointer = &pointer##CubegroupCopy
+#define COPY_TILING_WITH_ARRAY(Element, count, source, pointer)                                          \
+    Element pointer##CubegroupCopy[count];                                                               \
+    ::cubegroup::detail::LoadTilingData(pointer##CubegroupCopy, source, sizeof(pointer##CubegroupCopy)); \
+    const Element(*pointer)[count] = &pointer##CubegroupCopy
+
+/// Whether the tiling function chose this key. It is a constant in a kernel that is compiled once for each key.
+#if defined(CUBEGROUP_KERNEL_SURVEY)
+#define TILING_KEY_IS(key) CubegroupTestsKey(key)
+#elif defined(CUBEGROUP_ONE_TILING_KEY)
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+#else
 #define TILING_KEY_IS(key) (::cubegroup::detail::CurrentTilingKey() == static_cast<uint64_t>(key))
+#endif
+#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
+
+#ifndef TILING_KEY_VAR
+#define TILING_KEY_VAR ::cubegroup::detail::CurrentTilingKey()
+#endif

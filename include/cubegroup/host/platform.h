@@ -7,8 +7,33 @@
 
 namespace fe {
 
+enum class LocalMemType : uint8_t { L0_A = 0, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
+
 /// A chip, as a tiling function is given it.
 struct PlatFormInfos {
+    uint32_t GetCoreNum() const { return aivs; }
+    void GetLocalMemSize(LocalMemType type, uint64_t& size) const;
+
+    /// "AiCore", "CubeCore" or "VectorCore".
+    template <class Text>
+    uint32_t GetCoreNumByType(const Text& type) const {
+        return type[0] == 'V' ? aivs : aics;
+    }
+
+    /// A line of the chip's description, such as "version" and "Short_SoC_version". False if it has none.
+    template <class Label, class Key, class Text>
+    bool GetPlatformRes(const Label& label, const Key& key, Text& value) const {
+        const char* found = Resource(&label[0], &key[0]);
+        value = found != nullptr ? found : "";
+        return found != nullptr;
+    }
+    template <class Label, class Key, class Text>
+    bool GetPlatformResWithLock(const Label& label, const Key& key, Text& value) const {
+        return GetPlatformRes(label, key, value);
+    }
+
+    // For cubegroup's own use. The text lasts until the thread's next call.
+    const char* Resource(const char* label, const char* key) const;
     cubegroup::Arch arch = cubegroup::Arch::Ascend910B;
     uint32_t aics = 0;
     uint32_t aivs = 0;

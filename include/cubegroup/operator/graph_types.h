@@ -4,64 +4,127 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
+#include <string>
 #include <vector>
 
-/// Applies X to each data type's name, number, C++ type and size.
-#define CUBEGROUP_FOR_EACH_DATA_TYPE(X) \
-    X(DT_FLOAT, 0, float, 4)            \
-    X(DT_FLOAT16, 1, half, 2)           \
-    X(DT_INT8, 2, int8_t, 1)            \
-    X(DT_INT32, 3, int32_t, 4)          \
-    X(DT_UINT8, 4, uint8_t, 1)          \
-    X(DT_INT16, 6, int16_t, 2)          \
-    X(DT_UINT16, 7, uint16_t, 2)        \
-    X(DT_UINT32, 8, uint32_t, 4)        \
-    X(DT_INT64, 9, int64_t, 8)          \
-    X(DT_UINT64, 10, uint64_t, 8)       \
-    X(DT_DOUBLE, 11, double, 8)         \
-    X(DT_BOOL, 12, bool, 1)             \
-    X(DT_BF16, 27, bfloat16_t, 2)
+#include "cubegroup/operator/data_types.h"
 
 namespace ge {
 
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
+
 using graphStatus = uint32_t;
+using Status = uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xffffffff;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
 
+/// In a graph, an extent that is not yet known; and the one extent of a shape whose rank is not.
+inline constexpr int64_t UNKNOWN_DIM = -1;
+inline constexpr int64_t UNKNOWN_DIM_NUM = -2;
+
 /// An element type.
 enum DataType : int32_t {
-#define CUBEGROUP_DATA_TYPE(name, number, Type, bytes) name = number,
-    CUBEGROUP_FOR_EACH_DATA_TYPE(CUBEGROUP_DATA_TYPE)
+#define CUBEGROUP_DATA_TYPE(name, number, Type, size) name = number,
+    CUBEGROUP_FOR_EVERY_DATA_TYPE(CUBEGROUP_DATA_TYPE)
 #undef CUBEGROUP_DATA_TYPE
-        DT_UNDEFINED = 28,
+        DT_MAX,
 };
 
 /// A layout. cubegroup only passes it on.
-enum Format : int32_t { FORMAT_NCHW = 0, FORMAT_NHWC = 1, FORMAT_ND = 2, FORMAT_FRACTAL_NZ = 29 };
+enum Format : int32_t {
+#define CUBEGROUP_FORMAT(name, number) name = number,
+    CUBEGROUP_FOR_EACH_FORMAT(CUBEGROUP_FORMAT)
+#undef CUBEGROUP_FORMAT
+        FORMAT_END,
+    FORMAT_MAX = 0xff,
+};
 
-/// The bytes of an element; -1 if the type has none.
+constexpr int32_t GetPrimaryFormat(int32_t format) {
+    return format & 0xff;
+}
+
+constexpr int32_t GetSubFormat(int32_t format) {
+    return (format >> 8) & 0xffff;
+}
+
+/// "ND".
+const char* GetFormatName(Format format);
+
+inline constexpr int kDataTypeSizeBitOffset = 1000;
+
+/// The bytes of an element. For less than a byte, kDataTypeSizeBitOffset plus the bits. -1 if the type has no size.
 constexpr int GetSizeByDataType(DataType type) {
-    constexpr std::pair<DataType, int> kSizes[] = {
-#define CUBEGROUP_DATA_TYPE(name, number, Type, bytes) {name, bytes},
-        CUBEGROUP_FOR_EACH_DATA_TYPE(CUBEGROUP_DATA_TYPE)
+    constexpr std::pair<DataType, int> kBits[] = {
+#define CUBEGROUP_DATA_TYPE(name, number, Type, bytes) {name, 8 * (bytes)},
+#define CUBEGROUP_OTHER_DATA_TYPE(name, number, Type, bits) {name, bits},
+        CUBEGROUP_FOR_EACH_DATA_TYPE(CUBEGROUP_DATA_TYPE) CUBEGROUP_FOR_EACH_OTHER_DATA_TYPE(CUBEGROUP_OTHER_DATA_TYPE)
 #undef CUBEGROUP_DATA_TYPE
+#undef CUBEGROUP_OTHER_DATA_TYPE
     };
-    for (const auto& [known, bytes] : kSizes) {
-        if (known == type) {
-            return bytes;
+    for (const auto& [known, bits] : kBits) {
+        if (known == type && bits > 0) {
+            return bits < 8 ? kDataTypeSizeBitOffset + bits : bits / 8;
         }
     }
     return -1;
 }
 
-/// The same under its other name.
+/// The bytes of `count` elements; -1 if the type has no size, or the count is negative or vast.
+int64_t GetSizeInBytes(int64_t count, DataType type);
+
+class AscendString {
+public:
+    AscendString() = default;
+    AscendString(const char* text) : text_(text != nullptr ? text : "") {}
+
+    const char* GetString() const { return text_.c_str(); }
+    size_t GetLength() const { return text_.size(); }
+    bool operator==(const AscendString& other) const { return text_ == other.text_; }
+    bool operator!=(const AscendString& other) const { return text_ != other.text_; }
+    bool operator<(const AscendString& other) const { return text_ < other.text_; }
+
+private:
+    std::string text_;
+};
+
+/// Sizes and names, such as "DT_FLOAT" and "ND".
 struct TypeUtils {
     static bool GetDataTypeLength(DataType type, uint32_t& length) {
         length = static_cast<uint32_t>(std::max(GetSizeByDataType(type), 0));
         return length > 0;
     }
+    static AscendString DataTypeToAscendString(DataType type) { return DataTypeName(type); }
+    static AscendString FormatToAscendString(Format format) { return GetFormatName(format); }
+    static std::string DataTypeToSerialString(DataType type) { return DataTypeName(type); }
+    static std::string FormatToSerialString(Format format) { return GetFormatName(format); }
+
+private:
+    static const char* DataTypeName(DataType type);
 };
+
+/// The graph's older kind of shape, which the tiling functions of the high-level calls take.
+class Shape {
+public:
+    Shape() = default;
+    explicit Shape(const std::vector<int64_t>& extents) : extents_(extents) {}
+
+    size_t GetDimNum() const { return extents_.size(); }
+    int64_t GetDim(size_t axis) const { return axis < extents_.size() ? extents_[axis] : 0; }
+    std::vector<int64_t> GetDims() const { return extents_; }
+    graphStatus SetDim(size_t axis, int64_t extent);
+    /// 0 if it has no extents, and -1 if one is unknown.
+    int64_t GetShapeSize() const;
+
+private:
+    std::vector<int64_t> extents_;
+};
+
+/// A node of a graph. Functions that take one are for the graph compiler, and are never called here.
+class Operator;
 
 }  // namespace ge
 
@@ -70,6 +133,9 @@ namespace gert {
 /// The extents of a tensor.
 class Shape {
 public:
+    static constexpr size_t kMaxDimNum = 25;
+    static constexpr int64_t kInvalidDimValue = INT64_MIN;
+
     Shape() = default;
     Shape(std::initializer_list<int64_t> extents) : extents_(extents) {}
     explicit Shape(std::vector<int64_t> extents) : extents_(std::move(extents)) {}
@@ -88,6 +154,7 @@ public:
         extents_.resize(std::max(extents_.size(), axis + 1));
         return extents_[axis];
     }
+    void SetScalar() { extents_.clear(); }
     bool IsScalar() const { return extents_.empty(); }
 
     /// The number of elements; INT64_MIN if that overflows.
@@ -101,49 +168,94 @@ public:
         return size;
     }
 
-    friend bool operator==(const Shape&, const Shape&) = default;
+    bool operator==(const Shape& other) const { return extents_ == other.extents_; }
+    bool operator!=(const Shape& other) const { return extents_ != other.extents_; }
+
+    /// For cubegroup's own use.
+    const std::vector<int64_t>& Extents() const { return extents_; }
 
 private:
     std::vector<int64_t> extents_;
 };
 
-/// A shape as the user gave it and as it is stored, which are the same here.
+/// The distances between a view's elements, for each axis.
+class Stride : public Shape {
+public:
+    using Shape::Shape;
+    int64_t GetStride(size_t axis) const { return GetDim(axis); }
+};
+
+/// A shape as the user gave it, and as it is stored. They differ for a private format, or for a strided view.
 class StorageShape {
 public:
     StorageShape() = default;
-    explicit StorageShape(Shape shape) : shape_(std::move(shape)) {}
+    explicit StorageShape(Shape shape) : storage_(std::move(shape)) {}
+    StorageShape(std::initializer_list<int64_t> origin, std::initializer_list<int64_t> storage)
+        : storage_(storage), origin_(Shape(origin)) {}
 
-    const Shape& GetOriginShape() const { return shape_; }
-    const Shape& GetStorageShape() const { return shape_; }
-    const Shape& GetShape() const { return shape_; }
-    Shape& MutableStorageShape() { return shape_; }
+    const Shape& GetOriginShape() const { return origin_ ? *origin_ : storage_; }
+    const Shape& GetShape() const { return GetOriginShape(); }
+    const Shape& GetStorageShape() const { return storage_; }
+    Shape& MutableStorageShape() { return storage_; }
+    Shape& MutableOriginShape() { return origin_ ? *origin_ : origin_.emplace(storage_); }
+    Shape& MutableShape() { return MutableOriginShape(); }
+
+    bool operator==(const StorageShape& other) const {
+        return storage_ == other.storage_ && GetOriginShape() == other.GetOriginShape();
+    }
+    bool operator!=(const StorageShape& other) const { return !(*this == other); }
 
 private:
-    Shape shape_;
+    Shape storage_;
+    std::optional<Shape> origin_;
 };
 
-/// An input or an output, as host code sees it. Only an input has data.
+class StorageFormat {
+public:
+    explicit StorageFormat(ge::Format format) : format_(format) {}
+    ge::Format GetOriginFormat() const { return format_; }
+    ge::Format GetStorageFormat() const { return format_; }
+
+private:
+    ge::Format format_;
+};
+
+/// Where a tensor's data is.
+enum TensorPlacement : uint8_t { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
+
+struct TensorPlacementUtils {
+    static bool IsOnHost(TensorPlacement placement) { return placement == kOnHost || placement == kFollowing; }
+    static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm || placement == kOnDeviceP2p; }
+};
+
+/// An input or an output, as host code sees it.
 class Tensor {
 public:
     Tensor() = default;
-    Tensor(Shape shape, ge::DataType type, ge::Format format, const void* data)
-        : shape_(std::move(shape)), type_(type), format_(format), data_(data) {}
+    Tensor(Shape shape, ge::DataType type, ge::Format format, const void* data, TensorPlacement placement = kOnHost)
+        : shape_(std::move(shape)), type_(type), format_(format), placement_(placement), data_(data) {}
 
     const StorageShape& GetShape() const { return shape_; }
     StorageShape& GetShape() { return shape_; }
-    const Shape& GetOriginShape() const { return shape_.GetShape(); }
-    const Shape& GetStorageShape() const { return shape_.GetShape(); }
+    const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
+    const Shape& GetStorageShape() const { return shape_.GetStorageShape(); }
     int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
     /// In bytes.
-    size_t GetSize() const {
-        return static_cast<size_t>(GetShapeSize()) * static_cast<size_t>(ge::GetSizeByDataType(type_));
-    }
+    size_t GetSize() const { return static_cast<size_t>(ge::GetSizeInBytes(GetShapeSize(), type_)); }
 
     ge::DataType GetDataType() const { return type_; }
     void SetDataType(ge::DataType type) { type_ = type; }
     ge::Format GetStorageFormat() const { return format_; }
     ge::Format GetOriginFormat() const { return format_; }
+    StorageFormat GetFormat() const { return StorageFormat(format_); }
+    void SetStorageFormat(ge::Format format) { format_ = format; }
+    TensorPlacement GetPlacement() const { return placement_; }
 
+    /// In elements. There are no strides unless the kernel is given a view as it is.
+    const Stride& GetStride() const { return stride_; }
+    Stride& MutableStride() { return stride_; }
+
+    const void* GetAddr() const { return data_; }
     template <class T>
     const T* GetData() const {
         return static_cast<const T*>(data_);
@@ -151,8 +263,10 @@ public:
 
 private:
     StorageShape shape_;
+    Stride stride_;
     ge::DataType type_ = ge::DT_UNDEFINED;
     ge::Format format_ = ge::FORMAT_ND;
+    TensorPlacement placement_ = kOnHost;
     const void* data_ = nullptr;
 };
 

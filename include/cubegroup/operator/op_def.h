@@ -1,46 +1,104 @@
-// An operator's definition: its tensors, its attributes and its host functions.
+// An operator's definition: its tensors, its attributes, its chips and its host functions.
 //
-// The lists of data types run in parallel: entry i of each is one combination, for which the kernel is compiled.
+// The lists of DataType and Format run in parallel: entry i of each is one combination, for which the kernel is
+// compiled. Each entry of a DataTypeList or a FormatList goes with every combination of the others.
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "cubegroup/operator/contexts.h"
+#include "cubegroup/operator/op_impl.h"
 
 namespace ops {
 
-/// Whether a tensor or an attribute must be given.
-enum Option : uint8_t { IGNORE = 0, OPTIONAL, REQUIRED };
+/// Whether a tensor or an attribute must be given. DYNAMIC is a list of tensors.
+enum Option : uint8_t { IGNORE = 0, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+
+enum class FollowType : uint8_t { ALL = 0, DTYPE, FORMAT, SHAPE };
+enum class DependScope : uint8_t { ALL = 0, TILING };
+enum class FormatCheckOption : uint8_t { DEFAULT = 0, STRICT };
+enum class ScalarType : uint8_t { UINT64 = 0, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+
+/// The value that an output's elements have before the kernel starts. It is converted to the output's type.
+struct ScalarVar {
+    template <class Number>
+    ScalarVar(ScalarType /*type*/, Number given) : number(static_cast<long double>(given)) {}
+
+    long double number;
+};
 
 /// An input or an output.
 struct OpParamDef {
-    OpParamDef& ParamType(Option option) {
-        required = option == REQUIRED;
-        return *this;
-    }
+    enum class Passing : uint8_t { Tensor, Scalar, ScalarList, Array };
+    enum class Strides : uint8_t { Refused, MadeContiguous, PassedOn };
+
+    OpParamDef& ParamType(Option given) { return Set(option, given); }
     OpParamDef& DataType(std::vector<ge::DataType> list) {
-        types = std::move(list);
-        return *this;
+        return Set(types, std::move(list)).Set(typesAreFree, false);
+    }
+    OpParamDef& DataTypeList(std::vector<ge::DataType> list) {
+        return Set(types, std::move(list)).Set(typesAreFree, true);
     }
     OpParamDef& Format(std::vector<ge::Format> list) {
-        formats = std::move(list);
+        return Set(formats, std::move(list)).Set(formatsAreFree, false);
+    }
+    OpParamDef& FormatList(std::vector<ge::Format> list) {
+        return Set(formats, std::move(list)).Set(formatsAreFree, true);
+    }
+
+    /// Takes the data type, the format or the shape from an input.
+    OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
+        followed[what] = input;
         return *this;
     }
-    OpParamDef& FormatList(std::vector<ge::Format> list) { return Format(std::move(list)); }
 
-    /// Here shapes are always known, tensors are contiguous, and the host can read every input.
+    /// What an aclnn function takes for this input, and does with a strided tensor.
+    OpParamDef& Scalar() { return Set(passing, Passing::Scalar); }
+    OpParamDef& ScalarList() { return Set(passing, Passing::ScalarList); }
+    OpParamDef& ValueDepend(Option /*option*/, DependScope /*scope*/ = DependScope::ALL) {
+        return passing == Passing::Tensor ? Set(passing, Passing::Array) : *this;
+    }
+    OpParamDef& To(ge::DataType type) { return Set(scalarType, type); }
+    OpParamDef& To(const char* input) { return Set(scalarTypeSource, input); }
+    OpParamDef& AutoContiguous() { return Set(strides, Strides::MadeContiguous); }
+    OpParamDef& IgnoreContiguous() { return Set(strides, Strides::PassedOn); }
+    OpParamDef& Version(uint32_t number) { return Set(version, number); }
+
+    /// One value, or one for each combination.
+    OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
+    OpParamDef& InitValue(const ScalarVar& value) { return InitValue(std::vector<ScalarVar>(1, value)); }
+    OpParamDef& InitValue(const std::vector<ScalarVar>& values) { return Set(initialValues, values); }
+    OpParamDef& OutputShapeDependOnCompute() { return Set(kernelGivesShape, true); }
+
+    /// For graphs, and for the vendor's store of binaries.
     OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*list*/) { return *this; }
-    OpParamDef& AutoContiguous() { return *this; }
-    OpParamDef& ValueDepend(Option /*option*/) { return *this; }
+    OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>& /*list*/) { return *this; }
+    OpParamDef& FormatForBinQuery(const std::vector<ge::Format>& /*list*/) { return *this; }
+    OpParamDef& Comment(const char* /*text*/) { return *this; }
 
     // For cubegroup's own use.
+    template <class Setting, class Value>
+    OpParamDef& Set(Setting& setting, Value value) {
+        setting = std::move(value);
+        return *this;
+    }
     std::string name;
-    bool required = true;
+    Option option = REQUIRED;
     std::vector<ge::DataType> types{};
     std::vector<ge::Format> formats{};
+    bool typesAreFree = false;
+    bool formatsAreFree = false;
+    std::map<FollowType, std::string> followed{};
+    Passing passing = Passing::Tensor;
+    Strides strides = Strides::Refused;
+    ge::DataType scalarType = ge::DT_UNDEFINED;
+    std::string scalarTypeSource{};
+    uint32_t version = 0;
+    std::vector<ScalarVar> initialValues{};
+    bool kernelGivesShape = false;
 };
 
 /// An attribute. The call that gives its type may also give its default.
@@ -49,62 +107,98 @@ struct OpAttrDef {
         required = option == REQUIRED;
         return *this;
     }
-    OpAttrDef& Int(std::optional<int64_t> given = {}) { return Set(given.value_or(0), given.has_value()); }
-    OpAttrDef& Float(std::optional<float> given = {}) { return Set(given.value_or(0), given.has_value()); }
-    OpAttrDef& Bool(std::optional<bool> given = {}) { return Set(given.value_or(false), given.has_value()); }
+    OpAttrDef& Int() { return Set(int64_t{0}, false); }
+    OpAttrDef& Int(int64_t given) { return Set(given, true); }
+    OpAttrDef& Float() { return Set(0.0F, false); }
+    OpAttrDef& Float(float given) { return Set(given, true); }
+    OpAttrDef& Bool() { return Set(false, false); }
+    OpAttrDef& Bool(bool given) { return Set(given, true); }
     OpAttrDef& String(const char* given = nullptr) {
         return Set(std::string(given != nullptr ? given : ""), given != nullptr);
     }
-    OpAttrDef& ListInt(std::vector<int64_t> given = {}) {
-        return Set(gert::TypedContinuousVector(std::move(given)), false);
+    OpAttrDef& ListInt() { return Set(gert::TypedContinuousVector<int64_t>({}), false); }
+    OpAttrDef& ListInt(std::vector<int64_t> given) { return Set(gert::TypedContinuousVector(std::move(given)), true); }
+    OpAttrDef& ListFloat() { return Set(gert::TypedContinuousVector<float>({}), false); }
+    OpAttrDef& ListFloat(std::vector<float> given) { return Set(gert::TypedContinuousVector(std::move(given)), true); }
+    OpAttrDef& ListBool() { return Set(gert::TypedContinuousVector<uint8_t>({}), false); }
+    OpAttrDef& ListBool(const std::vector<bool>& given) {
+        return Set(gert::TypedContinuousVector(std::vector<uint8_t>(given.begin(), given.end())), true);
     }
-    OpAttrDef& ListFloat(std::vector<float> given = {}) {
-        return Set(gert::TypedContinuousVector(std::move(given)), false);
+    OpAttrDef& ListListInt() { return Set(gert::ContinuousVectorVector(std::vector<std::vector<int64_t>>()), false); }
+    OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& given) {
+        return Set(gert::ContinuousVectorVector(given), true);
     }
-
-    // For cubegroup's own use.
-    OpAttrDef& Set(gert::RuntimeAttrs::Value given, bool isDefault) {
-        value = std::move(given);
-        hasDefault = isDefault;
+    OpAttrDef& Version(uint32_t number) {
+        version = number;
         return *this;
     }
+    OpAttrDef& Comment(const char* /*text*/) { return *this; }
+
+    // For cubegroup's own use.
+    OpAttrDef& Set(gert::RuntimeAttrs::Value given, bool isDefault);
     std::string name;
     bool required = true;
     bool hasDefault = false;
+    uint32_t version = 0;
     gert::RuntimeAttrs::Value value{};
 };
 
-/// Settings for the vendor's build and graph compiler. Only "opInterface.value", the kernel's name, counts here.
+/// What differs on one chip: tensors that replace the operator's own, and the names of the kernel and of its file.
 struct OpAICoreConfig {
+    OpAICoreConfig() = default;
+    explicit OpAICoreConfig(const char* /*soc*/) {}
+
+    OpParamDef& Input(const char* name);
+    OpParamDef& Output(const char* name);
+    /// Only "opInterface.value" and "opFile.value" count here.
+    OpAICoreConfig& ExtendCfgInfo(const std::string& key, const std::string& value) {
+        settings[key] = value;
+        return *this;
+    }
+
+    /// For the graph compiler.
     OpAICoreConfig& DynamicCompileStaticFlag(bool /*flag*/) { return *this; }
     OpAICoreConfig& DynamicFormatFlag(bool /*flag*/) { return *this; }
     OpAICoreConfig& DynamicRankSupportFlag(bool /*flag*/) { return *this; }
     OpAICoreConfig& DynamicShapeSupportFlag(bool /*flag*/) { return *this; }
     OpAICoreConfig& NeedCheckSupportFlag(bool /*flag*/) { return *this; }
     OpAICoreConfig& PrecisionReduceFlag(bool /*flag*/) { return *this; }
-    OpAICoreConfig& ExtendCfgInfo(const std::string& key, const std::string& value) {
-        kernel = key == "opInterface.value" ? value : kernel;
-        return *this;
-    }
 
     // For cubegroup's own use.
-    std::string kernel;
+    std::deque<OpParamDef> inputs;
+    std::deque<OpParamDef> outputs;
+    std::map<std::string, std::string> settings;
 };
 
-/// The operator's implementation on the cores. It runs whichever chips it lists.
+/// The operator's implementation on the cores.
 struct OpAICoreDef {
+    using GraphFunction = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
     OpAICoreDef& SetTiling(ge::graphStatus (*function)(gert::TilingContext*)) {
         tiling = function;
         return *this;
     }
-    OpAICoreDef& AddConfig(const char* /*soc*/, const OpAICoreConfig& config = {}) {
-        kernel = config.kernel.empty() ? kernel : config.kernel;
+    /// Names a chip that the operator is for, such as "ascend910b".
+    OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
+        configs.emplace_back(soc, config);
+        return *this;
+    }
+    /// Without this, aclnn launches nothing if every output is empty.
+    OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launches) {
+        launchesForEmptyOutputs = launches;
         return *this;
     }
 
+    /// For the graph compiler.
+    OpAICoreDef& SetCheckSupport(GraphFunction /*function*/) { return *this; }
+    OpAICoreDef& SetOpSelectFormat(GraphFunction /*function*/) { return *this; }
+    OpAICoreDef& SetOpSupportInfo(GraphFunction /*function*/) { return *this; }
+    OpAICoreDef& SetOpSpecInfo(GraphFunction /*function*/) { return *this; }
+
     // For cubegroup's own use.
     ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
-    std::string kernel;
+    std::vector<std::pair<std::string, OpAICoreConfig>> configs;
+    bool launchesForEmptyOutputs = false;
 };
 
 }  // namespace ops
@@ -117,8 +211,8 @@ struct OperatorDefinition {
     std::deque<ops::OpParamDef> outputs{};
     std::deque<ops::OpAttrDef> attributes{};
     ops::OpAICoreDef core{};
-    ge::graphStatus (*inferShape)(gert::InferShapeContext*) = nullptr;
-    ge::graphStatus (*inferDataType)(gert::InferDataTypeContext*) = nullptr;
+    OperatorFunctions functions{};
+    bool matchesFormatsStrictly = false;
 };
 
 bool AddOperator(const OperatorDefinition& definition);
@@ -133,34 +227,35 @@ public:
     explicit OpDef(const char* type) : definition_{type} {}
 
     /// Each makes the entry at its first mention.
-    OpParamDef& Input(const char* name) { return Named(definition_.inputs, name); }
-    OpParamDef& Output(const char* name) { return Named(definition_.outputs, name); }
-    OpAttrDef& Attr(const char* name) { return Named(definition_.attributes, name); }
+    OpParamDef& Input(const char* name);
+    OpParamDef& Output(const char* name);
+    OpAttrDef& Attr(const char* name);
     OpAICoreDef& AICore() { return definition_.core; }
 
     OpDef& SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext*)) {
-        definition_.inferShape = function;
+        definition_.functions.inferShape = function;
+        return *this;
+    }
+    OpDef& SetInferShapeRange(ge::graphStatus (*function)(gert::InferShapeRangeContext*)) {
+        definition_.functions.inferShapeRange = function;
         return *this;
     }
     OpDef& SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext*)) {
-        definition_.inferDataType = function;
+        definition_.functions.inferDataType = function;
         return *this;
     }
+    /// With STRICT, aclnn does not take a plain format such as NCHW for ND.
+    OpDef& FormatMatchMode(FormatCheckOption option) {
+        definition_.matchesFormatsStrictly = option == FormatCheckOption::STRICT;
+        return *this;
+    }
+    /// For graphs.
+    OpDef& EnableFallBack() { return *this; }
 
     /// For cubegroup's own use.
     const cubegroup::detail::OperatorDefinition& Definition() const { return definition_; }
 
 private:
-    template <class Entry>
-    static Entry& Named(std::deque<Entry>& entries, const char* name) {
-        for (Entry& entry : entries) {
-            if (entry.name == name) {
-                return entry;
-            }
-        }
-        return entries.emplace_back(Entry{.name = name});
-    }
-
     cubegroup::detail::OperatorDefinition definition_;
 };
 

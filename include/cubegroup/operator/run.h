@@ -42,6 +42,13 @@ struct HostTensor {
                       "the elements must be half, bfloat16_t, float, double or integers");
     }
 
+    /// The tensors of a DYNAMIC input.
+    static HostTensor List(std::vector<HostTensor> tensors) {
+        HostTensor list;
+        list.members = std::move(tensors);
+        return list;
+    }
+
     /// A copy of the elements. Throws UsageError if they are not of type T.
     template <class T>
     std::vector<T> As() const {
@@ -54,6 +61,10 @@ struct HostTensor {
     ge::DataType type = ge::DT_UNDEFINED;
     gert::Shape shape;
     std::vector<std::byte> bytes;
+    /// If it is stated, it takes part in the choice of a combination.
+    std::optional<ge::Format> format;
+    /// For a list, which has nothing else.
+    std::vector<HostTensor> members;
 
 private:
     void RequireType(ge::DataType wanted) const;
@@ -61,11 +72,16 @@ private:
 
 /// What a run may be given beside its inputs.
 struct OperatorOptions {
-    using Attribute = std::variant<int64_t, double, bool, std::string, std::vector<int64_t>, std::vector<float>>;
+    using Attribute = std::variant<int64_t, double, bool, std::string, std::vector<int64_t>, std::vector<float>,
+                                   std::vector<bool>, std::vector<std::vector<int64_t>>>;
 
     std::map<std::string, Attribute> attributes{};
-    /// For an operator that has no InferShape function.
+    /// For an operator that has no InferShape function. Each member of a list has its own.
     std::vector<gert::Shape> outputShapes{};
+    /// For an operator whose inputs leave them open: one for each output of the definition.
+    std::vector<ge::DataType> outputTypes{};
+    /// The number of tensors in each DYNAMIC output, by its name.
+    std::map<std::string, size_t> outputCounts{};
 };
 
 /// The outputs, and what the tiling function chose.

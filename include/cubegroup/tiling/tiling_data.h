@@ -43,6 +43,7 @@ struct TilingField {
     size_t count = 1;        ///< Of elements.
     ElementType element{};   ///< Unless it is a nested struct.
     TilingFields members{};  ///< Of a nested struct.
+    bool isArray = false;
 };
 
 namespace detail {
@@ -54,6 +55,10 @@ template <class Struct, int... kIndices>
 constexpr auto ListFields(std::integer_sequence<int, kIndices...> /*indices*/) {
     return std::array<TilingField, sizeof...(kIndices)>{Struct::CubegroupField(FieldIndex<kIndices>{})...};
 }
+
+/// On the chip, a struct's setters write through to the buffer that SetDataPtr names. Here they cannot, so a run
+/// refuses a tiling function that does not call SaveToBuffer afterwards.
+extern thread_local bool gTilingAwaitsSave;
 
 /// Writes the fields, with zeroes between them. Throws UsageError if the buffer is too small.
 void SaveTilingData(const char* name, const TilingField* fields, size_t fieldCount, const void* object, size_t bytes,
@@ -96,6 +101,36 @@ bool Probe(const char* file) {
 
 }  // namespace cubegroup
 
+namespace optiling {
+
+/// The vendor's base of all tiling structs. Here they are plain, and convert to a reference to this view.
+class TilingDef {
+public:
+    size_t GetDataSize() const { return bytes_; }
+    void SaveToBuffer(void* buffer, size_t capacity) const { save_(object_, buffer, capacity); }
+
+    /// For cubegroup's own use.
+    template <class Struct>
+    static TilingDef& Of(const Struct& object) {
+        TilingDef& view = ViewAt(&object);
+        view.object_ = &object;
+        view.bytes_ = sizeof(Struct);
+        view.save_ = [](const void* saved, void* buffer, size_t capacity) {
+            static_cast<const Struct*>(saved)->SaveToBuffer(buffer, capacity);
+        };
+        return view;
+    }
+
+private:
+    static TilingDef& ViewAt(const void* object);
+
+    const void* object_ = nullptr;
+    size_t bytes_ = 0;
+    void (*save_)(const void* object, void* buffer, size_t capacity) = nullptr;
+};
+
+}  // namespace optiling
+
 #define CUBEGROUP_BEGIN_FIELDS(Name)                     \
     using CubegroupSelf = Name;                          \
     static constexpr const char* kCubegroupName = #Name; \
@@ -121,6 +156,12 @@ bool Probe(const char* file) {
     static constexpr int kCubegroupFields = __COUNTER__ - kCubegroupFirst;                               \
     static constexpr size_t GetDataSize() {                                                              \
         return sizeof(CubegroupSelf);                                                                    \
+    }                                                                                                    \
+    static void SetDataPtr(void* /*buffer*/) {                                                           \
+        ::cubegroup::detail::gTilingAwaitsSave = true;                                                   \
+    }                                                                                                    \
+    operator ::optiling::TilingDef&() const {                                                            \
+        return ::optiling::TilingDef::Of(*this);                                                         \
     }                                                                                                    \
     template <class Self = CubegroupSelf>                                                                \
     void SaveToBuffer(void* cubegroupBuffer, size_t cubegroupCapacity) const {                           \
@@ -151,7 +192,7 @@ bool Probe(const char* file) {
     constexpr const type* get_##field() const {                          \
         return this->field;                                              \
     }                                                                    \
-    CUBEGROUP_DESCRIBE_FIELD(type, field, count, ::cubegroup::detail::ElementTypeOf<type>())
+    CUBEGROUP_DESCRIBE_FIELD(type, field, count, ::cubegroup::detail::ElementTypeOf<type>(), {}, true)
 
 /// Another tiling struct.
 #define TILING_DATA_FIELD_DEF_STRUCT(type, field) \

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "cubegroup/host/safe_memory.h"
+#include "cubegroup/operator/contexts.h"

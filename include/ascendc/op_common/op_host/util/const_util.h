@@ -1,0 +1,4 @@
+#pragma once
+
+#include "cubegroup/operator/log.h"
+#include "cubegroup/operator/shape_util.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/host/platform.h"

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "register/tilingdata_base.h"
+
+namespace optiling {
+
+/// The kernel has another constant of this name, so it must not see this header.
+constexpr int kMostParts = 4;
+
+BEGIN_TILING_DATA_DEF(PlainSums)
+TILING_DATA_FIELD_DEF(uint32_t, count);
+END_TILING_DATA_DEF;
+
+BEGIN_TILING_DATA_DEF(Weights)
+TILING_DATA_FIELD_DEF_ARR(int32_t, kMostParts * 16, values);
+END_TILING_DATA_DEF;
+
+BEGIN_TILING_DATA_DEF(WeightedSums)
+TILING_DATA_FIELD_DEF_STRUCT(Weights, weights);
+TILING_DATA_FIELD_DEF(uint32_t, count);
+END_TILING_DATA_DEF;
+
+REGISTER_TILING_DATA_CLASS(SumEach, PlainSums)
+REGISTER_TILING_DATA_CLASS(WeightsOp, Weights)
+REGISTER_TILING_DATA_CLASS(SumEach_2, WeightedSums)
+
+}  // namespace optiling
