@@ -56,9 +56,12 @@ public:
         const Command plain = Command{"-fno-lto"} + (translator_.IsClang() ? Command{} : Command{"-fno-gnu-unique"});
         const ObjectTools tools(translator_, scratch_);
         const std::string joined = scratch_.NewPath("joined.o");
-        const std::string compiled = scratch_.NewPath("compiled.o");
+        // The compiler names other files after its output, such as those of --coverage.
+        const bool writesInPlace = !twice_ && !std::filesystem::is_other(object);
+        const std::string compiled = writesInPlace ? object : scratch_.NewPath("compiled.o");
         if (twice_) {
-            const Command options = plain + Command{"-fPIC"} + (translator_.IsClang() ? Command{} : Command{"-fno-ipa-ra"});
+            const Command options =
+                plain + Command{"-fPIC"} + (translator_.IsClang() ? Command{} : Command{"-fno-ipa-ra"});
             const std::string assembly = scratch_.NewPath("vector.s");
             if (!Compile(first_, options + Command{"-S", "-o", assembly}) ||
                 !CompileForCube(options + Command{"-c", "-o", compiled})) {
@@ -86,7 +89,8 @@ public:
 
 private:
     bool Compile(const Rewritten& source, const Command& options) {
-        const std::string path = scratch_.NewPath(std::filesystem::path(unit_.preprocessed.source).stem().string() + ".ii");
+        const std::string path =
+            scratch_.NewPath(std::filesystem::path(unit_.preprocessed.source).stem().string() + ".ii");
         WriteWholeFile(path, source.text);
         const Command colour = isatty(STDERR_FILENO) != 0 ? Command{"-fdiagnostics-color"} : Command{};
         std::string printed;
@@ -128,6 +132,14 @@ Translator ClangInstead(const Attempt& refused, const Translator& translator, Sc
     }
 }
 
+void WriteStubHeaders(const Invocation& invocation, const Rewritten& source) {
+    if (invocation.stubHeaders) {
+        for (const std::string& kernel : source.kernels) {
+            WriteStubHeader(*invocation.stubHeaders, kernel);
+        }
+    }
+}
+
 void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, const std::function<bool(Attempt&)>& work) {
     std::optional<Translator> clang;
     bool needsConstant = false;
@@ -136,20 +148,16 @@ void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, cons
         const bool twice = needsConstant || !unit.preprocessed.cubeText.empty();
         Attempt attempt(unit, twice, translator, scratch);
         const Rewritten& source = attempt.Source();
-        if (!twice && source.namesCoreTypeOutsideFunctions) {
-            needsConstant = true;
-        } else if (work(attempt)) {
+        const bool cannotBeOnce = !twice && source.namesCoreTypeOutsideFunctions;
+        if (!cannotBeOnce && work(attempt)) {
             fmt::print(stderr, "{}", attempt.Messages());
-            if (const std::optional<std::string>& folder = usual.Options().stubHeaders) {
-                for (const std::string& kernel : source.kernels) {
-                    WriteStubHeader(*folder, kernel);
-                }
-            }
+            WriteStubHeaders(usual.Options(), source);
             return;
-        } else if (!clang && !usual.IsClang() && !source.specialisationInClass.empty()) {
+        }
+        if (!clang && !usual.IsClang() && !source.specialisationInClass.empty()) {
             clang.emplace(ClangInstead(attempt, usual, scratch));
-            unit.preprocessed = clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions,
-                                                  unit.preprocessed.alsoRead);
+            unit.preprocessed =
+                clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions, unit.preprocessed.alsoRead);
         } else if (!twice && source.namesCoreType) {
             needsConstant = true;
         } else {

@@ -45,9 +45,11 @@ TEST_CASE("the wrapper takes what g++ takes, and the vendor's options", "[wrappe
     CHECK_THAT(outcome.out, Says("\"\xe4\xb8\xad\"; int sync = 0 + 1;"));
     CHECK(outcome.err == "cubegroup-c++: note: ignoring -mllvm -cce-aicore-addr-transform, --sanitizer\n");
 
-    const std::string piped = R"(echo '__global__ void 核() {}' | "$0" -x asc - -c -o "$1" -MD -MF /dev/stdout | cat)";
+    const std::string piped =
+        R"(echo '__global__ void 核() {}' | "$0" -x asc - --coverage -c -o "$1" -MD -MF /dev/stdout | cat)";
     CHECK_THAT(Run({"/bin/sh", "-c", piped, ProgramPath("cubegroup-c++"), folder / "k.o"}).out, Says("k.o:"));
     CHECK_THAT(ReadFile(folder / "k.o"), Says("cubegroup_stub_核"));
+    CHECK(std::filesystem::exists(folder / "k.gcno"));
 
     CHECK_THAT(Run({"cubegroup-c++", "@" + folder.Write("loop.rsp", "@" + folder / "loop.rsp")}).err,
                Says("includes itself"));

@@ -36,6 +36,9 @@ inline constexpr uint16_t SYNC_AIV_FLAG = 12;
 inline constexpr uint16_t SYNC_AIC_AIV_FLAG = 13;
 inline constexpr uint16_t SYNC_AIV_ONLY_ALL = 14;
 
+template <class T>
+struct SizeOfBits : std::integral_constant<uint32_t, sizeof(T) * ONE_BYTE_BIT_SIZE> {};
+
 using TrueType = std::true_type;
 using FalseType = std::false_type;
 
