@@ -32,7 +32,11 @@ double PlaceOf(double ratio) {
 std::string Label(double x, int y, const char* anchor, const std::string& text) {
     std::string escaped;
     for (const char letter : text) {
-        escaped += letter == '&' ? "&amp;" : (letter == '<' ? "&lt;" : std::string(1, letter));
+        switch (letter) {
+            case '&': escaped += "&amp;"; break;
+            case '<': escaped += "&lt;"; break;
+            default: escaped += letter;
+        }
     }
     return fmt::format("<text x='{:.0f}' y='{}' text-anchor='{}'>{}</text>\n", x, y, anchor, escaped);
 }
@@ -42,15 +46,21 @@ std::string Mark(double x, int y, size_t peer) {
                        kColours.at(peer % kColours.size()));
 }
 
+/// The axis's ends also stand for all that lies beyond them.
+const char* BoundSign(int power) {
+    if (power == kMostPower) {
+        return "\u2265";
+    }
+    return power == kLeastPower ? "\u2264" : "";
+}
+
 std::string Axis(int top, int bottom) {
     std::string svg;
     for (int power = kLeastPower; power <= kMostPower; ++power) {
         const double ratio = std::exp2(power);
         svg += fmt::format("<path d='M{:.0f} {}V{}' stroke='{}'/>\n", PlaceOf(ratio), top, bottom,
                            power == 0 ? "#000" : "#ccc");
-        svg +=
-            Label(PlaceOf(ratio), top - 6, "middle",
-                  fmt::format("{}{}x", power == kMostPower ? "\u2265" : (power == kLeastPower ? "\u2264" : ""), ratio));
+        svg += Label(PlaceOf(ratio), top - 6, "middle", fmt::format("{}{}x", BoundSign(power), ratio));
     }
     return svg;
 }

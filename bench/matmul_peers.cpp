@@ -65,9 +65,11 @@ double RunPortableChains() {
 double MeasureFmaPeak(const Session& session) {
     double (*volatile run)() = RunPortableChains;
 #if defined(__x86_64__)
-    run = detail::gKernelSet == detail::KernelSet::Avx512
-              ? RunAvx512Chains
-              : (detail::gKernelSet == detail::KernelSet::Avx2 ? RunAvx2Chains : run);
+    if (detail::gKernelSet == detail::KernelSet::Avx512) {
+        run = RunAvx512Chains;
+    } else if (detail::gKernelSet == detail::KernelSet::Avx2) {
+        run = RunAvx2Chains;
+    }
 #endif
     return run() / session.TimeCalls([&] { run(); }) * 1e-9;
 }

@@ -123,8 +123,12 @@ Extents JobInputs::ChooseShape(const InputOptions& options) const {
     const std::optional<MatrixShape> a = OperandShape(*a_, options.transA);
     const std::optional<MatrixShape> b = OperandShape(*b_, options.transB);
     if (a && b && a->columns != b->rows) {
-        const char* hint = a->columns == b->columns ? "; is --trans-b as it should be?"
-                                                    : (a->rows == b->rows ? "; is --trans-a as it should be?" : "");
+        const char* hint = "";
+        if (a->columns == b->columns) {
+            hint = "; is --trans-b as it should be?";
+        } else if (a->rows == b->rows) {
+            hint = "; is --trans-a as it should be?";
+        }
         throw UsageError(fmt::format("K does not agree: A is {} x {}, so K is {}, but B is {} x {}, so K is {}{}",
                                      a->rows, a->columns, a->columns, b->rows, b->columns, b->rows, hint));
     }

@@ -34,9 +34,10 @@ public:
 
     std::string_view String() {
         Take("u");  // Python 2 wrote this prefix.
-        const char quote = Take("'") ? '\'' : (Take("\"") ? '"' : '\0');
+        const std::string_view quote = Take("'") ? "'" : "\"";
+        const bool opened = quote == "'" || Take("\"");
         const size_t end = rest_.find(quote);
-        if (quote == '\0' || end == std::string_view::npos) {
+        if (!opened || end == std::string_view::npos) {
             Fail("a string");
         }
         const std::string_view text = rest_.substr(0, end);
@@ -115,8 +116,12 @@ void ReadType(std::string_view descriptor, NpyHeader& header) {
     const auto* known =
         std::find_if(kKnown.begin(), kKnown.end(), [&](const Known& entry) { return entry.code == code; });
     if (known == kKnown.end()) {
-        const char* kind =
-            code.starts_with('c') ? "complex numbers" : (code.starts_with('O') ? "Python objects" : "elements");
+        const char* kind = "elements";
+        if (code.starts_with('c')) {
+            kind = "complex numbers";
+        } else if (code.starts_with('O')) {
+            kind = "Python objects";
+        }
         throw UsageError(
             fmt::format("holds {} of type '{}'; only floats of up to 64 bits, integers and booleans can be read", kind,
                         Printable(descriptor)));

@@ -71,8 +71,9 @@ struct Logging {
         const uint8_t merged = fake ? 0 : message->merged;
         const uint32_t tag = message->tags[0];
         const bool whole = std::count(message->tags.begin(), message->tags.end(), tag) == std::ssize(message->tags);
+        const uint32_t tagIfWhole = whole ? tag : UINT32_MAX;
         log->visits.at(log->count++) = {static_cast<uint32_t>(message - reinterpret_cast<Message*>(log->area)),
-                                        fake ? 0 : (whole ? tag : UINT32_MAX), handle.FreeMessage(message)};
+                                        fake ? 0 : tagIfWhole, handle.FreeMessage(message)};
         for (int next = 1; next <= merged; ++next) {
             handle.FreeMessage(message + next, CubeMsgState::FAKE);
         }

@@ -32,7 +32,11 @@ void MergeAndLag(GM_ADDR workspace) {
         handle.AssignQueue(Self());
         for (int round = 0; round < 6; ++round) {
             usleep(Self() == 2 ? 20'000 : 0);
-            Self() == 1 ? PostFake(handle) : Post(handle, Self() == 0 ? 1 : 0);
+            if (Self() == 1) {
+                PostFake(handle);
+            } else {
+                Post(handle, Self() == 0 ? 1 : 0);
+            }
         }
         Quit(handle);
     }
