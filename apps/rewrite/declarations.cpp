@@ -127,7 +127,8 @@ bool Declarations::IsAtNamespaceScope(size_t brace) const {
 
 bool Declarations::IsDefinedElsewhere(std::string_view name) const {
     const auto [first, last] = byName_.equal_range(name);
-    return first != last && std::all_of(first, last, [this](const auto& entry) {
+    // GET_TILING_DATA only takes this one's type.
+    return first != last && name != "CubegroupDefaultTiling" && std::all_of(first, last, [this](const auto& entry) {
                const TokenRange range = entry.second.range;
                return tokens_[range.last - 1] == ";" && FunctionName(tokens_, range) != Tokens::kNone &&
                       !tokens_[range.first].IsOneOf({"typedef", "using"}) && !tokens_[range.first].inSystemHeader;
