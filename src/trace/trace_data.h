@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    static constexpr uint32_t kCapacity = 16384;
+    static constexpr uint32_t kCapacity = 65536;
 
     alignas(kCacheLineBytes) std::atomic<uint32_t> pushed_;
     alignas(kCacheLineBytes) std::atomic<uint32_t> taken_;

@@ -42,6 +42,26 @@ void MergeAndLag(GM_ADDR workspace) {
     }
 }
 
+TEST_CASE("a trace has vector calls, flags and a queue's calls, with their pipes", "[trace]") {
+    const TemporaryFolder folder;
+    const std::string path = folder / "trace.json";
+    MakeDevice(1, 1, {.traceFile = path}).Launch([] {
+        AscendC::TPipe pipe;
+        AscendC::TQue<AscendC::TPosition::VECOUT, 1> queue;
+        pipe.InitBuffer(queue, 1, 256);
+        const auto tensor = queue.AllocTensor<float>();
+        AscendC::Duplicate(tensor, 1.0F, 64);
+        queue.EnQue(tensor);
+        queue.DeQue<float>();
+    });
+    for (const auto& [name, pipe] : {std::pair{"Duplicate", "V"}, {"EnQue V_MTE3", "V"}, {"DeQue V_MTE3", "MTE3"}}) {
+        const std::vector<Json> spans = Events(path, "X", name);
+        REQUIRE(spans.size() == 1);
+        CHECK(spans[0]["args"]["pipe"] == pipe);
+        CHECK(spans[0]["args"]["file"] == "trace_test.cpp");
+    }
+}
+
 TEST_CASE("a trace has tracks, an arrow for each message and depths, and statistics count the same", "[trace]") {
     const TemporaryFolder folder;
     const std::string path = folder / "trace.json";

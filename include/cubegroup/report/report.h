@@ -28,7 +28,7 @@ struct Frame {
 /// An error ends the launch; a warning does not. Advice is about speed on the chip.
 enum class Severity : uint8_t { Error, Warning, Advice };
 
-/// One fault. Like faults on several cores are one report.
+/// One fault. If several cores have the same fault, there is one report.
 struct Report {
     Severity severity = Severity::Error;
     std::string rule;                  ///< Such as "deadlock" or "queue-abandoned".
