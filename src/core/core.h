@@ -1,6 +1,7 @@
 // The core that this process is, and the launch that it is running.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -44,10 +45,7 @@ struct LaunchShape {
 
     /// The AIVs of a block are `count` from `first`. The last blocks have fewer if the counts do not divide.
     int FirstAivOf(int block) const { return block * aivsPerBlock; }
-    int AivCountOf(int block) const {
-        const int left = aivs - FirstAivOf(block);
-        return left < 0 ? 0 : (left < aivsPerBlock ? left : aivsPerBlock);
-    }
+    int AivCountOf(int block) const { return std::clamp(aivs - FirstAivOf(block), 0, aivsPerBlock); }
 };
 
 /// What a kernel sets for its later calls. Each run of a kernel starts from these values.
