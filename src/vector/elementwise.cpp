@@ -134,6 +134,12 @@ void ComputeThroughFloats(const Kernel& kernel, const VectorCall& call, const La
     StoreFloats(room[2].data(), run.dst, call.dst.type, run.count);
 }
 
+/// Whether every operand is a tensor whose lanes lie side by side, so that no run needs a buffer.
+bool IsOneRun(const VectorCall& call, std::span<const Footprint> operands) {
+    return call.a.kind == VectorOperand::Kind::Tensor && call.b.kind != VectorOperand::Kind::Scalar &&
+           operands[0].lanes == nullptr && operands[1].lanes == nullptr && operands[2].lanes == nullptr;
+}
+
 void Compute(const VectorCall& call, SourceLine at) {
     const VectorWork work(call, call.dst.type, at);
     if (!work) {
@@ -145,6 +151,11 @@ void Compute(const VectorCall& call, SourceLine at) {
     const Issued issued(work.Describe(std::span(operands).first(kernel.readsResult ? 4 : 3)));
     const bool converts = kernel.unit == Kernel::Unit::Float && call.a.type != ElementType::Float;
     const size_t unitsInLane = kernel.unit == Kernel::Unit::Byte ? SizeOf(call.dst.type) : 1;
+    if (!converts && IsOneRun(call, operands)) {
+        const std::byte* second = issued.Operand(call.b.kind == VectorOperand::Kind::None ? 0 : 1);
+        kernel.loop(issued.Operand(2), issued.Operand(0), second, work.Covered().count * unitsInLane);
+        return;
+    }
     ForEachRun(work, issued, [&](const LaneRun& run) {
         if (converts) {
             ComputeThroughFloats(kernel, call, run);

@@ -73,7 +73,7 @@ TEST_CASE("operands overlap wholly or not at all, unless the second source accum
         {"operand-overlap"});
 }
 
-TEST_CASE("flags that are left set, aliased or reserved", "[check]") {
+TEST_CASE("flags that are left set", "[check]") {
     CheckTwins(
         [](GM_ADDR, bool faulty) {
             SetFlag<HardEvent::MTE2_S>(EVENT_ID1);  // reported
@@ -91,6 +91,9 @@ TEST_CASE("flags that are left set, aliased or reserved", "[check]") {
             }
         },
         {"flag-unpaired", {"AIC 1 leaves cross-core flag 4 set", "waits of AIV 3 only 0"}});
+}
+
+TEST_CASE("cross-core flags that are aliased, reserved or set by too few", "[check]") {
     CheckTwins(
         [](GM_ADDR, bool faulty) {
             for (const int id : {0, faulty ? 16 : 1}) {
