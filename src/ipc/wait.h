@@ -47,6 +47,8 @@ public:
     void Watch(Scheduler* scheduler, WaitTimer* timer);
     bool IsWatched() const { return watched_; }
 
+    bool IsSeeded() const { return scheduler_ != nullptr; }
+
     /// In a seeded schedule, a point at which another core may go on. No lock may be held.
     void Step() {
         if (scheduler_ != nullptr) [[unlikely]] {

@@ -57,6 +57,7 @@ struct CubeTask {
     TileKernel kernel = nullptr;
 
     bool stores = false;
+    bool continues = false;  ///< It stores what the task before it multiplied, and locks may be held for it.
     ElementType output{};
     AtomicOp atomic = AtomicOp::None;
     MatrixView c;

@@ -51,6 +51,9 @@ bool MatmulEngine::SharesProducts() const {
 }
 
 void MatmulEngine::Submit(const char* call, PlannedTask& plan, const RequestMode& mode, SourceLine at) {
+    if (plan.task.m == 0 || plan.task.n == 0) {
+        return;  // The second half of a split tile that has one row or column.
+    }
     plan.task.owner = this;
     plan.task.ownerSlot = gCore.slot;
     if (state_.remote) {
@@ -75,8 +78,11 @@ void MatmulEngine::ComputePiece(const char* call, const MatmulState& state, cons
     if (state.m == 0 || state.n == 0) {
         return;
     }
-    if (!c.packed && types_->tiles == TileChoice::All) {
-        compute({{0, 0, state.m, state.n}, 0, state.k}, c);
+    const TileChoice choice = TileChoiceOf(*types_, state);
+    if (!c.packed && choice != TileChoice::UpperTriangle && choice != TileChoice::LowerTriangle) {
+        const bool splits = choice != TileChoice::All && c.tensor.isLocal;
+        const TileExtent piece{0, 0, state.m, state.n};
+        compute({splits ? OwnPartOf(piece, choice) : piece, 0, state.k}, {c.tensor, c.atomic, splits});
         return;
     }
     const TileOrder order(*types_, state);
@@ -199,7 +205,7 @@ void MatmulEngine::GetTile(const Destination& c, bool sync, SourceLine at) {
             Fault(rule::kInvalidMatmul, "calls GetTensorC after the last tile");
         }
         ComputeNextTile(kCall, false, {.posts = false, .waits = false}, at);
-    } else if (held_.rows == 0) {
+    } else if (held_.rows == 0 && held_.columns == 0) {
         Fault(rule::kInvalidMatmul, "calls GetTensorC before Iterate has computed a tile");
     }
     StoreHeldTile(c, sync, at);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "matmul/cube_task.h"
@@ -216,8 +217,11 @@ void MultiplyAndStore(const CubeTask& task) {
 }  // namespace
 
 void Execute(const CubeTask& task) {
-    gWaiter.Step();
-    const ScopedSpan span(Span::Matmul, task.isAot ? 1 : 0, {task.m, task.n, task.multiplies ? task.k : 0});
+    std::optional<ScopedSpan> span;
+    if (!task.continues) {
+        gWaiter.Step();
+        span.emplace(Span::Matmul, task.isAot ? 1 : 0, std::array{task.m, task.n, task.multiplies ? task.k : 0});
+    }
     const LongWork working;
     if (task.multiplies) {
         ++gRecord->counters.matmulTiles;

@@ -5,7 +5,7 @@
 #include "core/instruction.h"
 #include "matmul/cube_service.h"
 #include "matmul/operand_copies.h"
-#include "report/core_record.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -39,7 +39,32 @@ template <class Compute>
 void WriteResult(const char* call, Pipe pipe, PlannedTask& plan, SourceLine at, Compute compute) {
     const MatmulStep step(call, pipe, {&plan.result, 1}, at);
     plan.task.c.origin = step.Operand(0);
-    compute();
+    compute(plan.task);
+}
+
+/// Whether `data-race` would compare the result with what other cores write to the same bytes.
+bool HasComparedResult(const PlannedTask& plan) {
+    return Checks(CheckedRule::DataRace) && plan.task.stores && plan.result.InStore() == Store::Gm &&
+           plan.result.access == Access::Write;
+}
+
+/// The same as a copy out of L0C, whose data is in GM when the instruction ends. The checker holds locks around such a
+/// copy, so the multiplication comes first and alone.
+template <class Compute>
+void WriteComparedResult(const char* call, PlannedTask& plan, SourceLine at, Compute compute) {
+    CubeTask& task = plan.task;
+    if (task.multiplies) {
+        task.owner = nullptr;  // A tile that Iterate holds must stay.
+        task.stores = false;
+        compute(task);
+        task.multiplies = false;
+        task.stores = true;
+    }
+    task.continues = true;
+    const std::array operands{plan.result, Footprint{.tensor = LocalSpan{.position = AscendC::TPosition::CO1}}};
+    const MatmulStep step(call, Pipe::Fix, operands, at);
+    task.c.origin = step.Operand(0);
+    compute(task);
 }
 
 }  // namespace
@@ -57,7 +82,11 @@ void RunOnAic(const char* call, PlannedTask& plan, SourceLine at) {
         return;
     }
     OrderPipes(call, Pipe::M, Pipe::Fix, at);
-    WriteResult(call, Pipe::Fix, plan, at, [&] { Execute(plan.task); });
+    if (HasComparedResult(plan)) {
+        WriteComparedResult(call, plan, at, Execute);
+    } else {
+        WriteResult(call, Pipe::Fix, plan, at, Execute);
+    }
 }
 
 void IssueRequest(const char* call, SourceLine at) {
@@ -79,13 +108,19 @@ void RequestFromAiv(const char* call, PlannedTask& plan, RequestMode mode, Sourc
     if (plan.result.InStore() == Store::Ub) {
         // On the chip the AIC writes to GM, and the AIV then copies that in.
         OrderPipes(call, Pipe::Fix, Pipe::S, at);
-        WriteResult(call, Pipe::Mte2, plan, at, [&] { PostCubeTask(plan.task, true); });
+        WriteResult(call, Pipe::Mte2, plan, at, [](const CubeTask& task) { PostCubeTask(task, true); });
         if (mode.holdsV) {
             OrderPipes(call, Pipe::Mte2, Pipe::V, at);
         }
         return;
     }
-    WriteResult(call, Pipe::Fix, plan, at, [&] { PostCubeTask(plan.task, mode.waits); });
+    const auto post = [=](const CubeTask& task) { PostCubeTask(task, mode.waits); };
+    // A seeded schedule runs one core at a time, so an AIV may not wait for its AIC with a lock held.
+    if (mode.waits && HasComparedResult(plan) && !gWaiter.IsSeeded()) {
+        WriteComparedResult(call, plan, at, post);
+    } else {
+        WriteResult(call, Pipe::Fix, plan, at, post);
+    }
     if (mode.waits) {
         OrderPipes(call, Pipe::Fix, Pipe::S, at);
     }

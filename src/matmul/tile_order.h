@@ -17,6 +17,12 @@ struct Tile {
     int32_t depth;
 };
 
+/// The policy's choice; or SplitM, which is the default where a product that two AIVs share goes to UB.
+TileChoice TileChoiceOf(const MatmulTypes& types, const MatmulState& state);
+
+/// This AIV's half of a block, if the choice is a split. The first AIV has the odd row or column.
+TileExtent OwnPartOf(TileExtent block, TileChoice choice);
+
 class TileOrder {
 public:
     TileOrder(const MatmulTypes& types, const MatmulState& state);

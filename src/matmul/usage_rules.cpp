@@ -67,6 +67,14 @@ void CheckFeatures(const MatmulTypes& types, bool remote) {
     if (anyIs(CubeFormat::COLUMN_MAJOR) && !CubeOfThisChip().hasColumnMajor) {
         Flag(CheckedRule::NotOnChip, "has a matmul with a COLUMN_MAJOR matrix, which only arch 3510 has");
     }
+    if (types.tiles == TileChoice::SplitM || types.tiles == TileChoice::SplitN) {
+        if (!CubeOfThisChip().sharesLocalResults) {
+            Flag(CheckedRule::NotOnChip, "has a matmul with a SplitM or SplitN policy, which only arch 3510 has");
+        } else if (!types.a.shared || !types.b.shared || StoreOf(types.c.position) != Store::Ub) {
+            Flag(CheckedRule::InvalidMatmulWarning,
+                 "has a matmul with a SplitM or SplitN policy\nthat needs IBSHARE on A and B, and C in UB");
+        }
+    }
     if (config.enableRelu && !CubeOfThisChip().hasRelu) {
         Flag(CheckedRule::NotOnChip, "has a matmul with enableRelu, which only arch 3510 has");
     }

@@ -282,6 +282,27 @@ TEST_CASE("with IBSHARE on A and B, two AIVs have one product", "[matmul]") {
     }
 }
 
+TEST_CASE("on arch 3510, two AIVs that share a product each get half of its rows in UB", "[matmul]") {
+    using Split = PlainMatmul<CFG_NORM, InUb<float>, SharedHalves, SharedHalves>;
+    Bench bench(2, Arch::Ascend950);
+    for (size_t index = 0; index < 256; ++index) {
+        bench.gm.a[index] = half(1 + index / 16);
+    }
+    bench.Run([](Matrices* gm) {
+        WithMatmul<Split>(kFromAiv, TilingOf(3, 16), [=](Split& mm) {
+            const AscendC::LocalTensor<float> rows(AscendC::TPosition::VECIN, 0, 48);
+            AscendC::Duplicate(rows, 0.0F, 48);
+            AscendC::PipeBarrier<PIPE_ALL>();
+            gm->GiveTo(mm);
+            mm.Iterate();
+            mm.GetTensorC(rows, 0, true);
+            AscendC::PipeBarrier<PIPE_ALL>();
+            AscendC::DataCopy(gm->C()[48 * size_t{mm.GetSubBlockIdx()}], rows, 48);
+        });
+    });
+    CHECK(bench.Sample(6, 16) == std::vector<float>{16, 32, 0, 48, 0, 0});
+}
+
 TEST_CASE("a scalar operand sums the other along K", "[matmul]") {
     Bench bench;
     bench.gm.LabelTiles(32, 32);

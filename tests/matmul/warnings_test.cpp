@@ -294,5 +294,29 @@ TEST_CASE("a matmul that breaks a rule of the chip runs, with a warning in a che
     }
 }
 
+/// Each core of one kind stores a product in the same C.
+void StoreInOnePlace(Matrices* gm, bool onAic, bool differently) {
+    WithMatmul(onAic, TilingOf(32, 32), [=](PlainMatmul<>& mm) {
+        gm->GiveTo(mm);
+        if (differently && AscendC::GetBlockIdx() == 1) {
+            mm.SetBias(gm->Bias());
+        }
+        mm.IterateAll(gm->C());
+    });
+}
+
+TEST_CASE("matmuls that store the same values do not race", "[matmul]") {
+    Device device = MakeDevice(2, 4);
+    const auto gm = device.Allocate<Matrices>(1);
+    for (const bool onAic : {kOnAic, kFromAiv}) {
+        gm[0].FillWithOnes();
+        CHECK(device.Launch(StoreInOnePlace, gm.data(), onAic, false).warnings.empty());
+        CHECK(gm[0].c[1023] == 16);
+        if (kWarns) {
+            CHECK(FaultOf([&] { device.Launch(StoreInOnePlace, gm.data(), onAic, true); }).rule == "data-race");
+        }
+    }
+}
+
 }  // namespace
 }  // namespace cubegroup::test

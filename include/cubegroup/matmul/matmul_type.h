@@ -14,8 +14,9 @@ enum class LayoutMode : int32_t { NONE = 0, BSNGD, SBNGD, BNGS1S2, NORMAL };
 
 namespace cubegroup::detail {
 
-/// Which tiles of a piece are computed. A triangle has the tiles of its diagonal.
-enum class TileChoice : uint8_t { All, UpperTriangle, LowerTriangle };
+/// Which tiles of a piece are computed. A triangle has the tiles of its diagonal. With a split, each of two AIVs has
+/// half of every tile.
+enum class TileChoice : uint8_t { All, UpperTriangle, LowerTriangle, SplitM, SplitN };
 
 template <class Policy, TileChoice kChoice>
 struct BuiltInPolicy {
@@ -61,6 +62,8 @@ CUBEGROUP_MATMUL_POLICY(MatmulPolicy, All)
 CUBEGROUP_MATMUL_POLICY(NBuffer33MatmulPolicy, All)
 CUBEGROUP_MATMUL_POLICY(TrianUpperMatmulPolicy, UpperTriangle)
 CUBEGROUP_MATMUL_POLICY(TrianLowerMatmulPolicy, LowerTriangle)
+CUBEGROUP_MATMUL_POLICY(SplitMMatmulPolicy, SplitM)
+CUBEGROUP_MATMUL_POLICY(SplitNMatmulPolicy, SplitN)
 #undef CUBEGROUP_MATMUL_POLICY
 
 }  // namespace Impl::Detail
