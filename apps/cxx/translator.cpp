@@ -116,7 +116,8 @@ Command Translator::Compiler() const {
 // The stub headers that a source wants are learnt from the compiler's complaints, which sees through macros.
 std::string Translator::RunPreprocessor(const std::string& source, const Command& options) {
     const std::string result = scratch_.NewPath("preprocessed.ii");
-    const Command command = Compiler() + options + Command{"-isystem", stubFolder_, "-E", "-x", "c++", source, "-o", result};
+    const Command command =
+        Compiler() + options + Command{"-isystem", stubFolder_, "-E", "-x", "c++", source, "-o", result};
     while (true) {
         std::string messages;
         const int status = RunProgram(command, &messages);
@@ -175,8 +176,9 @@ Preprocessed Translator::Preprocess(const std::string& source, const Command& ex
     std::string rules;
     const auto run = [&](bool isCube) {
         const std::string list = scratch_.NewPath("dependencies.d");
-        std::string text = RunPreprocessor(source, CoreMacros(isCube) + invocation_.preprocessorOptions + extra +
-                                                       dependencyOptions + (writesList ? Command{"-MF", list} : Command{}));
+        std::string text =
+            RunPreprocessor(source, CoreMacros(isCube) + invocation_.preprocessorOptions + extra + dependencyOptions +
+                                        (writesList ? Command{"-MF", list} : Command{}));
         rules += writesList ? ReadWholeFile(list) : "";
         return text;
     };

@@ -148,7 +148,8 @@ void RewriteCoreTests(const Tokens& tokens, Edits& edits, Pass pass, Rewritten& 
             continue;
         }
         result.hasDeviceCode = true;
-        const bool declares = tokens[StatementStart(tokens, index)].IsOneOf({"extern", "using"}) && tokens[index + 1] == ";";
+        const bool declares =
+            tokens[StatementStart(tokens, index)].IsOneOf({"extern", "using"}) && tokens[index + 1] == ";";
         if (declares || tokens[index].IsInOwnHeader()) {
             continue;
         }
@@ -166,7 +167,8 @@ CubeWork CubeWorkBehind(const Tokens& tokens, size_t coreType) {
     const std::optional<CoreTest> test = TestOf(tokens, coreType);
     if (!test) {
         const size_t first = QualifiedName(tokens, coreType).first;
-        const bool choosesCode = tokens[first - 1] == "<" || tokens[coreType + 1] == ">" || tokens[first - 2] == "switch";
+        const bool choosesCode =
+            tokens[first - 1] == "<" || tokens[coreType + 1] == ">" || tokens[first - 2] == "switch";
         return choosesCode ? CubeWork::Likely : CubeWork::Unlikely;
     }
     const size_t condition = ConditionAround(tokens, test->range);
@@ -176,7 +178,8 @@ CubeWork CubeWorkBehind(const Tokens& tokens, size_t coreType) {
     // `if (ASCEND_IS_AIV && more)` parts some AIVs from the others.
     const bool isConjunct = tokens[test->range.first - 1] == "&" || tokens[test->range.last] == "&";
     if (isConjunct && !test->holdsOnAic) {
-        return tokens[StatementAt(tokens, tokens.After(condition)).last] == "else" ? CubeWork::Unlikely : CubeWork::None;
+        return tokens[StatementAt(tokens, tokens.After(condition)).last] == "else" ? CubeWork::Unlikely
+                                                                                   : CubeWork::None;
     }
     return LeavesWorkToAic(tokens, condition, test->holdsOnAic) ? CubeWork::Certain : CubeWork::None;
 }

@@ -31,7 +31,8 @@ std::string TypeInHead(const Tokens& tokens, TokenRange head) {
 /// The `>` that ends the template arguments which begin at `open`, or else the end of the statement.
 size_t ClosingAngle(const Tokens& tokens, size_t open) {
     size_t close = open;
-    while (close < tokens.Size() && tokens[close] != ";" && (tokens[close] != ">" || tokens.OpeningAngle(close) != open)) {
+    while (close < tokens.Size() && tokens[close] != ";" &&
+           (tokens[close] != ">" || tokens.OpeningAngle(close) != open)) {
         close = tokens.After(close);
     }
     return close;

@@ -62,7 +62,8 @@ void RemoveQualifiers(const Tokens& tokens, Edits& edits) {
             edits.Blank(index, index + 1);
         } else if (token.IsOneOf({"__mix__", kTypeStatement, kKeyedTypeStatement})) {
             if (token != "__mix__" && ScopeOpenedBy(tokens, EnclosingBrace(tokens, index)) != Scope::Code) {
-                tokens.Fail(index, fmt::format("{} belongs in the body of a kernel, or of a function that it calls", token.text));
+                tokens.Fail(index, fmt::format("{} belongs in the body of a kernel, or of a function that it calls",
+                                               token.text));
             }
             edits.Blank(index, tokens[index + 1] == "(" ? tokens.After(index + 1) : index + 1);
         }
@@ -71,7 +72,8 @@ void RemoveQualifiers(const Tokens& tokens, Edits& edits) {
 
 /// A text with its kernels and declarations.
 struct ParsedSource {
-    explicit ParsedSource(const Tokens& scanned) : tokens(scanned), kernels(FindKernels(scanned)), declarations(scanned) {}
+    explicit ParsedSource(const Tokens& scanned)
+        : tokens(scanned), kernels(FindKernels(scanned)), declarations(scanned) {}
 
     std::vector<TokenRange> Reach(const Kernel& kernel) const {
         return declarations.Reach(CodeOf(tokens, kernel), Lookup::Visible);
@@ -101,7 +103,8 @@ public:
                                    options_.forClang ? "__attribute__((noinline, used)) " : "__attribute__((noipa)) ");
             }
             if (source_.declarations.IsAtNamespaceScope(kernel.body.first)) {
-                edits.InsertAfter(kernel.body.last - 1, Registration(kernel, HasNameToItself(kernel), options_.combinations));
+                edits.InsertAfter(kernel.body.last - 1,
+                                  Registration(kernel, HasNameToItself(kernel), options_.combinations));
             }
         }
     }
@@ -133,7 +136,8 @@ private:
         types = {};
         for (const TokenRange& range : source_.Reach(kernel)) {
             if (const size_t second = ReadTypeStatements(tokens_, range, types); second != Tokens::kNone) {
-                tokens_.Fail(second, fmt::format("the functions that {} calls state two types; state one in its body", kernel.name));
+                tokens_.Fail(second, fmt::format("the functions that {} calls state two types; state one in its body",
+                                                 kernel.name));
             }
         }
         return types;
@@ -183,10 +187,12 @@ private:
             return fmt::format(" ::AscendC::SetSysWorkspace(reinterpret_cast<uint8_t*>({}));", kernel.workspace);
         }
         const size_t fromEnd = options_.workspaceFromEnd;
-        if (fromEnd == 0 || fromEnd > kernel.parameters.size() || kernel.parameters[kernel.parameters.size() - fromEnd].empty()) {
+        if (fromEnd == 0 || fromEnd > kernel.parameters.size() ||
+            kernel.parameters[kernel.parameters.size() - fromEnd].empty()) {
             return "";
         }
-        return fmt::format(" ::cubegroup::detail::SplitWorkspace({});", kernel.parameters[kernel.parameters.size() - fromEnd]);
+        return fmt::format(" ::cubegroup::detail::SplitWorkspace({});",
+                           kernel.parameters[kernel.parameters.size() - fromEnd]);
     }
 
     ParsedSource source_;

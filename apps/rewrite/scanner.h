@@ -23,7 +23,8 @@ struct Token {
     bool IsInOwnHeader() const { return inSystemHeader && file.find("/cubegroup/") != std::string_view::npos; }
     /// In those, or in the headers of the compiler and the C and C++ libraries.
     bool IsInLibrary() const {
-        return IsInOwnHeader() || (inSystemHeader && (file.starts_with("/usr/") || file.find("/c++/") != std::string_view::npos));
+        return IsInOwnHeader() ||
+               (inSystemHeader && (file.starts_with("/usr/") || file.find("/c++/") != std::string_view::npos));
     }
     bool IsOneOf(std::initializer_list<std::string_view> texts) const {
         return std::find(texts.begin(), texts.end(), text) != texts.end();

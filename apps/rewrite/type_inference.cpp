@@ -75,7 +75,8 @@ private:
             Note(CubeWorkBehind(tokens, index), index, "it uses the kind of core other than in a plain `if`");
         } else if (token == "CrossCoreSetFlag") {
             Note(CubeWorkOfFlag(tokens, index), index, "the mode of a cross-core flag is not a plain constant");
-        } else if (token.IsOneOf({"MatmulSession", "MatmulImpl", "CreateCubeResGroup", "asc_sync_block_arrive", "Mmad"}) ||
+        } else if (token.IsOneOf(
+                       {"MatmulSession", "MatmulImpl", "CreateCubeResGroup", "asc_sync_block_arrive", "Mmad"}) ||
                    (token == "SyncAll" && tokens[index + 2] == "false")) {
             cubeOnly_ = cubeOnly_ || token == "Mmad" || (token == "MatmulSession" && tokens[index + 3] == "true");
             work_ = CubeWork::Certain;
@@ -101,7 +102,8 @@ private:
 
 }  // namespace
 
-InferredType InferKernelType(const Tokens& tokens, const Declarations& declarations, const std::vector<TokenRange>& roots) {
+InferredType InferKernelType(const Tokens& tokens, const Declarations& declarations,
+                             const std::vector<TokenRange>& roots) {
     InferredType widest = Evidence(tokens, declarations, declarations.Reach(roots, Lookup::AnyNamespace)).Verdict();
     const InferredType visible = Evidence(tokens, declarations, declarations.Reach(roots, Lookup::Visible)).Verdict();
     if (std::string_view(widest.type) != visible.type) {

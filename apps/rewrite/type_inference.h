@@ -16,7 +16,8 @@ struct InferredType {
 
 /// Cube-only if the code comes to a cube-only REGIST_MATMUL_OBJ and no test of the core, mixed if it comes to any other
 /// work for an AIC, and else vector-only.
-InferredType InferKernelType(const Tokens& tokens, const Declarations& declarations, const std::vector<TokenRange>& roots);
+InferredType InferKernelType(const Tokens& tokens, const Declarations& declarations,
+                             const std::vector<TokenRange>& roots);
 
 /// Whether the cube's text of some code has anything but a `return` that the vector's text lacks.
 bool HasCodeOnlyForCube(const Tokens& cube, const std::vector<TokenRange>& cubeCode, const Tokens& vector,

@@ -6,7 +6,7 @@
 #include "cubegroup/base/qualifiers.h"
 
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
-/// AscendC::AIC or AscendC::AIV on a core, and AscendC::MIX on the host. 
+/// AscendC::AIC or AscendC::AIV on a core, and AscendC::MIX on the host.
 /// Where a source needs it as a constant, cubegroup-c++ compiles that source for each kind of core.
 extern int32_t g_coreType;
 /// The index of the core's block: an AIC and its AIVs share one.

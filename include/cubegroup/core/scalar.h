@@ -68,7 +68,8 @@ U Cast(T valueIn) {
     static_assert(std::is_same_v<T, float>, "a scalar Cast with a rounding mode takes a float");
     if constexpr (std::is_same_v<U, half>) {
         static_assert(roundMode == RoundMode::CAST_ODD, "a scalar Cast to half takes CAST_ODD");
-        return half::FromBits(static_cast<uint16_t>(half::Format::FromDouble(valueIn, cubegroup::detail::Rounding::Odd)));
+        return half::FromBits(
+            static_cast<uint16_t>(half::Format::FromDouble(valueIn, cubegroup::detail::Rounding::Odd)));
     } else {
         static_assert(std::is_same_v<U, int32_t>, "a scalar Cast with a rounding mode gives a half or an int32_t");
         return cubegroup::detail::RoundToInt32<roundMode>(valueIn);
