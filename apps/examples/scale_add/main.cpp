@@ -1,4 +1,6 @@
 // Runs the operator project in this folder, in both of its types and with both of its tiling keys.
+#include <algorithm>
+
 #include "../example_host.h"
 #include "cubegroup/operator/run.h"
 
@@ -14,8 +16,10 @@ int Try(double alpha) {
         expected[index] = static_cast<float>(alpha) * x[index] + y[index];
     }
     const std::vector<T> z = result.outputs[0].As<T>();
+    std::vector<float> got(z.size());
+    std::copy(z.begin(), z.end(), got.begin());
     std::printf("key %d on %u blocks: ", static_cast<int>(result.tilingKey), result.blocks);
-    return example::Compare({z.begin(), z.end()}, expected);
+    return example::Compare(got, expected);
 }
 
 int main() {
