@@ -180,7 +180,7 @@ void PostTheData(GM_ADDR gm, bool waitsBeforePost, bool waitsBeforeFree) {
         if (waitsBeforePost) {
             Order<HardEvent::MTE3_S>();
         }
-        const Request request{{CubeMsgState::VALID, 0}, waitsBeforeFree, {}};
+        Request request{{CubeMsgState::VALID, 0}, waitsBeforeFree, {}};
         handle.Wait(handle.template PostMessage<kMode>(handle.template AllocMessage<kMode>(), request));
     }
     handle.SetQuit(handle.AllocMessage());

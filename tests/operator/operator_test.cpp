@@ -10,7 +10,7 @@ TEST_CASE("an operator gets its workspace and optional input, and each mistake i
     CHECK(outcome.out.starts_with("5\n"));
     for (const char* phrase :
          {"[core-crashed]", "\n10\n", "no operator is called 'StoreTwo'", "needs its input 'x'",
-          "no combination of data types for the inputs (float)", "has 1 elements, and its shape says 6",
+          "no combination of data types for the inputs (float, none)", "has 1 elements, and its shape says 6",
           "'index' must be an integer", "needs its attribute 'index'", "the tiling function of StoreOne failed",
           "did not call SetDataSize\n8\n", "onto the gert::TilingData object"}) {
         CHECK_THAT(outcome.out, Says(phrase));
