@@ -77,6 +77,7 @@ bool IsRegbaseSocVersion(const gert::TilingContext* context) {
 
 const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
     static const gert::Shape kOneElement{1};
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the vendor's signature
     return shape.IsScalar() ? kOneElement : shape;
 }
 

@@ -54,8 +54,14 @@ RaggedCase RandomCase(std::mt19937& engine, int trial) {
             upTo(4) == 1};
 }
 
+/// An atomic case adds its product twice to what was there.
+Exact AsStored(const Exact& product, double before, bool atomic) {
+    return atomic ? Exact{2 * product.value + before, 4 * product.tolerance + 0x1p-22} : product;
+}
+
 template <class In>
 void CheckRandomShapes(Device& device) {
+    constexpr double kToleranceScale = std::is_floating_point_v<SumOf<In>>;  // Integer sums are exact.
     std::mt19937 engine(11);
     for (int trial = 0; trial < Runs(32, 600); ++trial) {
         const RaggedCase shape = RandomCase(engine, trial);
@@ -78,12 +84,9 @@ void CheckRandomShapes(Device& device) {
                 Exact exact{before(row, column), 0};
                 if (row < m && column < n) {
                     const double start = hasBias ? static_cast<double>(bias[static_cast<size_t>(column)]) : 0;
-                    exact = ExactElement(left, right, row, column, k, start);
-                    exact =
-                        atomic ? Exact{2 * exact.value + before(row, column), 4 * exact.tolerance + 0x1p-22} : exact;
+                    exact = AsStored(ExactElement(left, right, row, column, k, start), before(row, column), atomic);
                 }
-                wrong +=
-                    !(std::abs(after(row, column) - exact.value) <= (std::is_integral_v<In> ? 0 : exact.tolerance));
+                wrong += !(std::abs(after(row, column) - exact.value) <= kToleranceScale * exact.tolerance);
             }
         }
         INFO(device.Isa() << ", " << ToString(target.input) << ", trial " << trial);

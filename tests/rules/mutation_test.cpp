@@ -94,7 +94,7 @@ void TwoPassesByQueues(GM_ADDR gm, Mutation mutation) {
         AscendC::DataCopy(data[kOutput + tile * kTile], out, kTile);
         outputs.FreeTensor(out);
     }
-    const int id = pipe.FetchEventID(HardEvent::MTE3_MTE2);
+    const auto id = static_cast<event_t>(pipe.FetchEventID(HardEvent::MTE3_MTE2));
     mutation.Set<HardEvent::MTE3_MTE2>(2, id);
     mutation.Wait<HardEvent::MTE3_MTE2>(2, id);
     for (uint32_t tile = kTiles; tile-- > 0;) {

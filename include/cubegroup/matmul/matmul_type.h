@@ -19,7 +19,7 @@ namespace cubegroup::detail {
 enum class TileChoice : uint8_t { All, UpperTriangle, LowerTriangle, SplitM, SplitN };
 
 template <class Policy, TileChoice kChoice>
-struct BuiltInPolicy {
+struct BuiltInPolicy {  // NOLINT(bugprone-crtp-constructor-accessibility): it only names types
     using BuiltIn = Policy;
     static constexpr TileChoice kTiles = kChoice;
 };

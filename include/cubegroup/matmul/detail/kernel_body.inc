@@ -17,6 +17,7 @@ struct Destination {
 
 /// The register tile: kRows by kVectors, from column `column`. Its last vector has `lastCount` columns.
 template <class Sum, int kRows, int kVectors, class Blocks>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the loops unroll, and must share `sums` in registers
 CUBEGROUP_INLINE void MultiplyTile(const uint32_t* a, const uint32_t* b, int words, const Destination& to, int column,
                                    int lastCount) {
     Sum sums[size_t{kRows}][size_t{kVectors}];
@@ -147,7 +148,8 @@ template <class Sum, class Blocks, int kRows>
 template <class Sum, class Shape, class Blocks, int kRows>
 CUBEGROUP_INLINE void MultiplySomeRows(int rows, const uint32_t* a, const uint32_t* b, int words, int columns,
                                        const Destination& to) {
-    constexpr int kFewer = !Shape::kFixed ? kRows - 1 : (kRows == Blocks::kRows ? Shape::kRows % kRows : 0);
+    constexpr int kRaggedRows = kRows == Blocks::kRows ? Shape::kRows % kRows : 0;
+    constexpr int kFewer = Shape::kFixed ? kRaggedRows : kRows - 1;
     if constexpr (kFewer > 0) {
         if (rows < kRows) {
             return MultiplySomeRows<Sum, Shape, Blocks, kFewer>(rows, a, b, words, columns, to);
