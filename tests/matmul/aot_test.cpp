@@ -22,7 +22,8 @@ using Dispatcher = aot::AOTDispatcher<TCubeTiling, aot::AOTRegistry<RaggedHolder
 int PlaceInRegistry(const uint8_t* bytes) {
     int place = -2;
     Dispatcher::dispatch(bytes, [&]<class Holder>(Holder) {
-        place = std::is_same_v<Holder, RaggedHolder> ? 0 : (std::is_same_v<Holder, NarrowHolder> ? 1 : -1);
+        constexpr int kOther = std::is_same_v<Holder, NarrowHolder> ? 1 : -1;
+        place = std::is_same_v<Holder, RaggedHolder> ? 0 : kOther;
     });
     return place;
 }
