@@ -1,6 +1,7 @@
 # Always shared: a process must have one runtime, however many of its libraries hold kernels.
 add_library(cubegroup SHARED)
-cubegroup_add_folders(cubegroup base check copy core device group host ipc matmul memory operator report rules sync tiling trace vector)
+cubegroup_add_folders(cubegroup base check copy core cube device group high_level high_level/maths high_level/rows host intrinsics
+                      ipc matmul memory operator profile report rules sync tiling trace vector)
 add_library(cubegroup::cubegroup ALIAS cubegroup)
 cubegroup_own_target(cubegroup)
 set_target_properties(cubegroup PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

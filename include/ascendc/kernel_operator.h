@@ -10,7 +10,11 @@
 #include "cubegroup/core/scalar.h"
 #include "cubegroup/core/sdk_internals.h"
 #include "cubegroup/core/std.h"
+#include "cubegroup/cube/cube.h"
+#include "cubegroup/high_level/maths/maths.h"
+#include "cubegroup/high_level/rows/rows.h"
 #include "cubegroup/host/safe_memory.h"
+#include "cubegroup/intrinsics/intrinsics.h"
 #include "cubegroup/kernel.h"
 #include "cubegroup/operator/tensor_list.h"
 

@@ -36,8 +36,9 @@ CoreId ParseCoreId(std::string_view text) {
 }
 
 const char* ToString(ElementType type) {
-    static constexpr std::array kNames{"half",    "bfloat16_t", "float",   "double",   "int8_t",  "uint8_t",
-                                       "int16_t", "uint16_t",   "int32_t", "uint32_t", "int64_t", "uint64_t"};
+    static constexpr std::array kNames{"half",    "bfloat16_t", "float",    "double",  "int8_t",
+                                       "uint8_t", "int16_t",    "uint16_t", "int32_t", "uint32_t",
+                                       "int64_t", "uint64_t",   "int4b_t"};
     return kNames.at(static_cast<size_t>(type));
 }
 

@@ -50,6 +50,16 @@ struct Ordering {
     bool byKernel = false;  ///< The kernel itself named the flag.
 };
 
+/// The arithmetic of an instruction whose operands do not show it. Only the profile reads it.
+struct Arithmetic {
+    /// A product on the cube, in elements of the first operand's type.
+    uint32_t m = 0;
+    uint32_t k = 0;
+    uint32_t n = 0;
+    /// For a high-level call: about how many basic vector calls the chip runs over its largest operand.
+    uint32_t vectorPasses = 0;
+};
+
 class VectorWork;
 
 struct Instruction {
@@ -61,6 +71,7 @@ struct Instruction {
     std::optional<CoreKind> onlyOn{};       ///< On the other kind of core it does nothing, as on the chip.
     Ordering ordering{};
     const VectorWork* vector = nullptr;  ///< For a vector call with lanes: its operation, mask and scalars.
+    Arithmetic arithmetic{};
 };
 
 /// An instruction that is being carried out, for the length of a scope.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cubegroup/high_level/maths/tiling.h"
+#include "cubegroup/high_level/rows/tiling.h"
 #include "cubegroup/host/matmul_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "cubegroup/base/half.h"
+#include "cubegroup/base/int4.h"
 
 namespace cubegroup {
 
@@ -23,6 +24,7 @@ enum class ElementType : uint8_t {
     Uint32,
     Int64,
     Uint64,
+    Int4,  ///< Two to a byte.
 };
 
 /// The name that source code uses: "half", "int8_t".
@@ -46,7 +48,17 @@ constexpr ElementType ElementTypeOf() {
     }
 }
 
-/// Calls `visit(T{})` with the C++ type of `type`.
+/// The same, for the few calls that also take int4b_t.
+template <class T>
+constexpr ElementType PackedTypeOf() {
+    if constexpr (kIsInt4<T>) {
+        return ElementType::Int4;
+    } else {
+        return ElementTypeOf<T>();
+    }
+}
+
+/// Calls `visit(T{})` with the C++ type of `type`. For int4b_t, that is the byte that holds two.
 template <class Visitor>
 constexpr decltype(auto) WithElementType(ElementType type, Visitor&& visit) {
     switch (type) {
@@ -55,6 +67,7 @@ constexpr decltype(auto) WithElementType(ElementType type, Visitor&& visit) {
         case ElementType::Float: return visit(float{});
         case ElementType::Double: return visit(double{});
         case ElementType::Int8: return visit(int8_t{});
+        case ElementType::Int4:
         case ElementType::Uint8: return visit(uint8_t{});
         case ElementType::Int16: return visit(int16_t{});
         case ElementType::Uint16: return visit(uint16_t{});
@@ -77,6 +90,11 @@ inline constexpr bool kIsOneOf = (std::is_same_v<T, Allowed> || ...);
 /// The bytes of one element.
 constexpr size_t SizeOf(ElementType type) {
     return detail::WithElementType(type, [](auto element) { return sizeof(element); });
+}
+
+/// The bits that one element takes in a tensor.
+constexpr uint32_t ElementBitsOf(ElementType type) {
+    return type == ElementType::Int4 ? 4 : static_cast<uint32_t>(8 * SizeOf(type));
 }
 
 }  // namespace cubegroup

@@ -184,7 +184,7 @@ namespace AscendC {
 #define CUBEGROUP_DATA_COPY(Target, Source)                                                                           \
     template <class T>                                                                                                \
     void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, cubegroup::detail::CallSite at = {}) {  \
-        cubegroup::detail::CopyBlocks("DataCopy", dst, src, {1, count * uint64_t{sizeof(T)}}, at);                    \
+        cubegroup::detail::CopyBlocks("DataCopy", dst, src, {1, cubegroup::detail::BytesOfElements<T>(count)}, at);   \
     }                                                                                                                 \
     template <class T>                                                                                                \
     void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                           \

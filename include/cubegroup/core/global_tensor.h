@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "cubegroup/base/half.h"
+#include "cubegroup/base/int4.h"
 #include "cubegroup/base/qualifiers.h"
 #include "cubegroup/core/checked_calls.h"
 
@@ -86,7 +87,7 @@ public:
     /// The address of an element.
     __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
         // By integers, so that a wild offset is reported where it is used, and is not undefined behaviour here.
-        return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(data_) + offset * sizeof(T));
+        return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(data_) + cubegroup::detail::BytesOfElements<T>(offset));
     }
 
     /// The number of elements given to SetGlobalBuffer.
@@ -107,7 +108,9 @@ public:
         cubegroup::detail::NoteMisuse(cubegroup::detail::Misuse::GlobalReinterpretCast, at);
         GlobalTensor<U> view;
         view.data_ = reinterpret_cast<U*>(data_);
-        view.size_ = size_ == kNoSize ? kNoSize : size_ * sizeof(T) / sizeof(U);
+        view.size_ = size_ == kNoSize
+                         ? kNoSize
+                         : cubegroup::detail::ElementsInBytes<U>(cubegroup::detail::BytesOfElements<T>(size_));
         view.statedEnd_ = statedEnd_;
         return view;
     }

@@ -5,6 +5,7 @@
 
 #include "cubegroup/base/call_site.h"
 #include "cubegroup/base/half.h"
+#include "cubegroup/base/int4.h"
 #include "cubegroup/base/qualifiers.h"
 #include "cubegroup/core/checked_calls.h"
 #include "cubegroup/core/position.h"
@@ -43,7 +44,8 @@ public:
 
     /// `tileSize` elements at byte `addr` of the store for `pos`.
     LocalTensor(TPosition pos, uint32_t addr, uint32_t tileSize, cubegroup::detail::CallSite at = {})
-        : span_(cubegroup::detail::PlaceLocalBuffer(pos, addr, uint64_t{tileSize} * sizeof(T), at)), size_(tileSize) {}
+        : span_(cubegroup::detail::PlaceLocalBuffer(pos, addr, cubegroup::detail::BytesOfElements<T>(tileSize), at)),
+          size_(tileSize) {}
 
     /// For cubegroup's own use.
     LocalTensor(const cubegroup::detail::LocalSpan& span, uint32_t size) : span_(span), size_(size) {}
@@ -60,7 +62,7 @@ public:
     /// The view that starts `offset` elements further on.
     LocalTensor operator[](uint32_t offset) const {
         LocalTensor view(span_, size_ > offset ? size_ - offset : 0);
-        view.span_.offset += static_cast<int64_t>(offset * sizeof(T));
+        view.span_.offset += static_cast<int64_t>(cubegroup::detail::BytesOfElements<T>(offset));
         return view;
     }
 
@@ -75,11 +77,11 @@ public:
     /// The address of an element: a number as on the chip, or a pointer as in the vendor's CPU build.
 #ifdef ASCENDC_CPU_DEBUG
     [[gnu::always_inline]] __ubuf__ T* GetPhyAddr(uint32_t offset = 0) const {
-        return Elements() + offset;
+        return Elements() + ObjectsBefore(offset);
     }
 #else
     [[gnu::always_inline]] uint64_t GetPhyAddr(uint32_t offset = 0) const {
-        return reinterpret_cast<uint64_t>(Elements() + offset);
+        return reinterpret_cast<uint64_t>(Elements() + ObjectsBefore(offset));
     }
 #endif
 
@@ -105,7 +107,7 @@ public:
 
     /// The size in bytes.
     uint32_t GetLength() const {
-        return static_cast<uint32_t>(size_ * sizeof(T));
+        return static_cast<uint32_t>(cubegroup::detail::BytesOfElements<T>(size_));
     }
 
     /// The TPosition, as a number.
@@ -116,15 +118,21 @@ public:
     /// The same bytes as elements of another type.
     template <class U>
     LocalTensor<U> ReinterpretCast() const {
-        return {span_, static_cast<uint32_t>(size_ * sizeof(T) / sizeof(U))};
+        return {span_, static_cast<uint32_t>(cubegroup::detail::ElementsInBytes<U>(GetLength()))};
     }
 
 private:
+    /// A T in memory is one element, or for int4b_t a byte that holds two.
+    static constexpr uint32_t ObjectsBefore(uint32_t index) {
+        return cubegroup::detail::kIsInt4<T> ? index / 2 : index;
+    }
+
     [[gnu::always_inline]] T* Elements() const {
         return reinterpret_cast<T*>(span_.buffer + span_.offset);
     }
 
     [[gnu::always_inline]] T& Element(uint32_t index) const {
+        static_assert(!cubegroup::detail::kIsInt4<T>, "an int4b_t has no address: use ReinterpretCast<uint8_t>()");
 #ifdef CUBEGROUP_CHECKED
         cubegroup::detail::CheckLocalElement(span_.offset + static_cast<int64_t>(index * sizeof(T)), sizeof(T),
                                              span_.bufferBytes);

@@ -29,7 +29,7 @@ public:
     /// The whole buffer.
     template <class T>
     LocalTensor<T> Get(cubegroup::detail::CallSite at = {}) const {
-        return GetWithOffset<T>(static_cast<uint32_t>(span_.bufferBytes / sizeof(T)), 0, at);
+        return GetWithOffset<T>(static_cast<uint32_t>(cubegroup::detail::ElementsInBytes<T>(span_.bufferBytes)), 0, at);
     }
 
     /// Its first `len` elements.
@@ -41,7 +41,8 @@ public:
     /// `size` elements from byte `bufOffset`.
     template <class T>
     LocalTensor<T> GetWithOffset(uint32_t size, uint32_t bufOffset, cubegroup::detail::CallSite at = {}) const {
-        return {cubegroup::detail::SliceBuffer(span_, bufOffset, uint64_t{size} * sizeof(T), at), size};
+        return {cubegroup::detail::SliceBuffer(span_, bufOffset, cubegroup::detail::BytesOfElements<T>(size), at),
+                size};
     }
 
     /// Another name for Get.

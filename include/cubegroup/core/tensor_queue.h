@@ -96,7 +96,7 @@ private:
 
 template <class T>
 AscendC::LocalTensor<T> WholeBuffer(const LocalSpan& span) {
-    return {span, static_cast<uint32_t>(span.bufferBytes / sizeof(T))};
+    return {span, static_cast<uint32_t>(cubegroup::detail::ElementsInBytes<T>(span.bufferBytes))};
 }
 
 }  // namespace cubegroup::detail

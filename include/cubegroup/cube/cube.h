@@ -1,0 +1,2 @@
+// The low-level cube: LoadData, Mmad and Fixpipe.
+#pragma once

@@ -1,0 +1,2 @@
+// The high-level calls that work on rows and shapes.
+#pragma once

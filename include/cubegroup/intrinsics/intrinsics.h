@@ -1,0 +1,2 @@
+// The compiler's raw intrinsics.
+#pragma once
