@@ -10,6 +10,7 @@
 
 #include "base/chip_description.h"
 #include "base/slot.h"
+#include "core/cube_registers.h"
 #include "core/event_ids.h"
 #include "core/local_memory.h"
 #include "core/observer.h"
@@ -64,6 +65,7 @@ struct CoreRegisters {
     std::optional<uint64_t> padValue{};
     std::optional<uint64_t> stagedFill{};  ///< The value that the last fill of GM left in spare UB.
     uint8_t* systemWorkspace = nullptr;
+    CubeRegisters cube{};
 
     /// What InitSocState and a new TPipe do. The rest stays.
     void RestoreMaskAndAtomics() {

@@ -1,0 +1,8 @@
+// What a kernel sets for its later calls on the cube.
+#pragma once
+
+namespace cubegroup::detail {
+
+struct CubeRegisters {};
+
+}  // namespace cubegroup::detail
