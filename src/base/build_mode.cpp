@@ -18,6 +18,11 @@ bool NoteStrictFile() {
     return true;
 }
 
+bool NoteSimulatedFile() {
+    gBuild.simulates = true;
+    return true;
+}
+
 }  // namespace cubegroup::detail
 
 bool ThisFileWasBuiltWithoutCubegroupCheck() {

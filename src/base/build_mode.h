@@ -9,6 +9,7 @@ struct BuildModes {
     bool advises = false;
     bool strict = false;               ///< Warnings are errors, unless an option says otherwise.
     bool hasUnwrappedChecked = false;  ///< Then `__ubuf__` arrays may have any alignment.
+    bool simulates = false;            ///< Built for the vendor's simulator, so the profile is printed.
 };
 
 extern BuildModes gBuild;

@@ -29,8 +29,11 @@ LaunchShape ShapeOf(KernelMetaType type, int blocks, int aics, int aivs) {
     return {blocks, 2 * blocks, blocks, 2};
 }
 
-bool EnterKernel(KernelMetaType type, bool stated, CallSite at) {
+const char* gKernelName = nullptr;
+
+bool EnterKernel(KernelMetaType type, bool stated, CallSite at, const char* name) {
     if (gRecord != nullptr) {
+        gKernelName = name;
         return !stated || AdoptKernelType(type, at);
     }
     if (gTypeProbe == nullptr) {

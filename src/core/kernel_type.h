@@ -20,4 +20,7 @@ struct TypeProbe {
 /// While a host thread points this somewhere, a kernel that it calls only answers.
 extern thread_local TypeProbe* gTypeProbe;
 
+/// In a core's process, the name of the last kernel from cubegroup-c++ that it has entered.
+extern const char* gKernelName;
+
 }  // namespace cubegroup::detail

@@ -10,6 +10,11 @@ namespace cubegroup::detail {
 
 bool NoteCheckedFile(bool advises, bool wrapped);
 bool NoteStrictFile();
+bool NoteSimulatedFile();
+
+#ifdef CUBEGROUP_SIM
+inline const bool kHasSimulatedFile = NoteSimulatedFile();
+#endif
 
 #ifdef CUBEGROUP_CHECKED
 // Each kind of file has a variable of its own name, so that the linker keeps one of each.

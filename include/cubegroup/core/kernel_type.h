@@ -43,7 +43,7 @@ uint64_t CurrentTilingKey();
 ///
 /// A launch learns a kernel's type by calling it once on the host, where this notes the type and returns false. That
 /// works through templates, function pointers and separate compilation. On a core it is AdoptKernelType.
-bool EnterKernel(KernelMetaType type, bool stated, CallSite at = {});
+bool EnterKernel(KernelMetaType type, bool stated, CallSite at = {}, const char* name = __builtin_FUNCTION());
 
 /// If the launch could not learn the type and started more cores than it needs, renumbers them. False for a core that
 /// has no part.

@@ -21,6 +21,7 @@ struct KernelCall {
     const void* const* pointers;  ///< For each argument, its value if it points to data; else null.
     size_t arguments;
     SourceLine at;
+    const void* function = nullptr;  ///< The kernel, if it was given by its address. It serves only to name it.
 };
 
 /// Backtraces end at this function's name.
@@ -39,6 +40,15 @@ const void* DataPointer([[maybe_unused]] const Value& value) {
     }
 }
 
+template <class Kernel>
+const void* FunctionAddress([[maybe_unused]] const Kernel& kernel) {
+    if constexpr (std::is_pointer_v<Kernel>) {
+        return reinterpret_cast<const void*>(kernel);
+    } else {
+        return nullptr;
+    }
+}
+
 /// Calls `launch(KernelCall)` for `kernel(values...)`. The KernelCall is valid only during that call.
 template <class Launch, class Kernel, class... Values>
 decltype(auto) WithKernelCall(Launch&& launch, SourceLine at, Kernel kernel, Values... values) {
@@ -48,8 +58,8 @@ decltype(auto) WithKernelCall(Launch&& launch, SourceLine at, Kernel kernel, Val
     auto closure = [kernel, values...]() mutable { kernel(values...); };
     static_assert(sizeof(closure) <= kMaxArgumentBytes && alignof(decltype(closure)) <= 64,
                   "a kernel's arguments must fit in 32 KiB");
-    return launch(
-        KernelCall{&InvokeKernel<decltype(closure)>, &closure, sizeof(closure), pointers.data(), pointers.size(), at});
+    return launch(KernelCall{&InvokeKernel<decltype(closure)>, &closure, sizeof(closure), pointers.data(),
+                             pointers.size(), at, FunctionAddress(kernel)});
 }
 
 }  // namespace cubegroup::detail

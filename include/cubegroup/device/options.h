@@ -61,6 +61,12 @@ struct DeviceOptions {
 
     /// In a checked build: rules to turn off, with commas between them. CUBEGROUP_DISABLE_RULES; none.
     std::optional<std::string> disabledRules{};
+
+    /// A file for each launch's counts and its estimated time on the chip, as JSON. CUBEGROUP_PROFILE; none.
+    std::optional<std::string> profileFile{};
+
+    /// Prints a summary of that on stderr. CUBEGROUP_PRINT_PROFILE; true with a file, or in a build for `sim`.
+    std::optional<bool> printProfile{};
 };
 
 }  // namespace cubegroup
