@@ -10,6 +10,9 @@ if(qemu_version MATCHES "version [1-8]\\.")
     list(APPEND CMAKE_CROSSCOMPILING_EMULATOR -p 65536)
 endif()
 
+# qemu-user keeps a record for each page of a guard too, and every fork copies them all.
+set(CMAKE_CXX_FLAGS_INIT -DCUBEGROUP_LARGEST_GUARD_BYTES=1048576)
+
 # The host's packages serve, since only their headers are used.
 set(CMAKE_PREFIX_PATH /usr/lib/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu/cmake)
 set(CUBEGROUP_FMT fmt::fmt-header-only)

@@ -122,6 +122,9 @@ size_t FreeAddressSpace() {
 
 size_t GuardBytes(size_t wanted) {
     constexpr size_t kShareOfFreeSpace = 256;
+#ifdef CUBEGROUP_LARGEST_GUARD_BYTES
+    wanted = std::min<size_t>(wanted, CUBEGROUP_LARGEST_GUARD_BYTES);
+#endif
     const size_t unit = std::max(kLeastGuardBytes, PageBytes());
     return std::max(std::min(wanted, FreeAddressSpace() / kShareOfFreeSpace) / unit * unit, unit);
 }

@@ -32,7 +32,7 @@ public:
         }
         data_ = static_cast<std::byte*>(reserved) + guardBytes_;
         try {
-            mapped_ = {file, boost::interprocess::read_write, 0, bytes, data_, MAP_FIXED};
+            mapped_ = {file, boost::interprocess::read_write, 0, roomBytes_, data_, MAP_FIXED};
         } catch (...) {
             munmap(reserved, total);
             throw;
@@ -83,8 +83,10 @@ SharedMapping::SharedMapping(const char* name, size_t bytes) : region_(std::make
         throw ResourceError(fmt::format("cannot map {} of shared memory for {}: {}",
                                         HumanBytes(static_cast<double>(bytes)), name, cause));
     };
+    // An emulator with larger pages than its host's cannot map part of one at a fixed address.
+    const size_t fileBytes = RoundUp(bytes, PageBytes());
     // Past this limit, ftruncate raises SIGXFSZ.
-    if (bytes > SoftLimit(RLIMIT_FSIZE)) {
+    if (fileBytes > SoftLimit(RLIMIT_FSIZE)) {
         fail("it is over the file size limit; raise `ulimit -f`");
     }
     region_->fd = memfd_create(name, MFD_CLOEXEC);
@@ -94,7 +96,7 @@ SharedMapping::SharedMapping(const char* name, size_t bytes) : region_(std::make
         region_->fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         close(low);
     }
-    if (region_->fd < 0 || ftruncate(region_->fd, static_cast<off_t>(bytes)) != 0) {
+    if (region_->fd < 0 || ftruncate(region_->fd, static_cast<off_t>(fileBytes)) != 0) {
         fail(ErrnoText(errno) + (errno == EMFILE ? "; raise `ulimit -n`" : ""));
     }
     try {
