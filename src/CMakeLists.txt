@@ -30,15 +30,19 @@ target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-e
 # Vector calls give the same bits on every host, and their loops may compute both sides of a choice.
 # Clang warns of each that it leaves scalar, as it must under a sanitizer.
 file(GLOB vector_sources vector/*.cpp)
-set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS
+file(GLOB_RECURSE high_level_sources CONFIGURE_DEPENDS high_level/*.cpp)
+set_source_files_properties(${vector_sources} ${high_level_sources} PROPERTIES COMPILE_OPTIONS
                             "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")
 target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# A core must not enter the dynamic linker, whose lock a host thread may have held at the fork. And a dlclose must not
+# unmap the code of the thread that forks.
+target_link_options(cubegroup PRIVATE LINKER:-z,now LINKER:-z,nodelete)
 set_property(TARGET cubegroup APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The kernels take long enough to be a translation unit of their own.
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-cubegroup_always_optimise(matmul/runtime_kernels.cpp ${vector_sources})
+cubegroup_always_optimise(matmul/runtime_kernels.cpp high_level/maths/lane_loops.cpp ${vector_sources})
 
 # JSON takes long to optimise, and is written once.
 set_source_files_properties(report/json_text.cpp report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
