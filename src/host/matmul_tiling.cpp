@@ -22,6 +22,7 @@ ElementType ElementTypeOf(DataType type) {
         case DataType::DT_BF16:
         case DataType::DT_BFLOAT16: return ElementType::Bfloat16;
         case DataType::DT_INT8: return ElementType::Int8;
+        case DataType::DT_INT4: return ElementType::Int4;
         case DataType::DT_INT32: return ElementType::Int32;
         default:
             throw cubegroup::UsageError(
@@ -186,16 +187,17 @@ int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batchA, int32_t batch
 void MatmulApiTilingBase::ApplyTypes(cubegroup::TilingRequest& request) const {
     request.target.input = ElementTypeOf(a_.type);
     if (request.target.input != ElementTypeOf(b_.type) || request.target.input == ElementType::Int32) {
-        throw cubegroup::UsageError("no tiling: A and B must have one type, of half, bfloat16_t, float and int8_t");
+        throw cubegroup::UsageError(
+            "no tiling: A and B must have one type, of half, bfloat16_t, float, int8_t and int4b_t");
     }
     if (hasBias_) {
         request.target.bias = ElementTypeOf(bias_);
     }
-    if (c_.type == DataType::DT_INT32 && request.target.input != ElementType::Int8) {
-        throw cubegroup::UsageError("no tiling: only int8_t inputs give an int32_t C");
+    if (c_.type == DataType::DT_INT32 && a_.type != DataType::DT_INT8 && a_.type != DataType::DT_INT4) {
+        throw cubegroup::UsageError("no tiling: only integer inputs give an int32_t C");
     }
     // A piece of an NZ matrix begins on a strip.
-    const auto strip = static_cast<int32_t>(cubegroup::detail::kBlockBytes / SizeOf(request.target.input));
+    const auto strip = static_cast<int32_t>(8 * cubegroup::detail::kBlockBytes / ElementBitsOf(request.target.input));
     const auto align = [strip](int32_t& alignment) { alignment = std::lcm(std::max(alignment, 1), strip); };
     if (a_.format == CubeFormat::NZ) {
         align(request.target.transA ? request.alignment.m : request.alignment.k);

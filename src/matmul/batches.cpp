@@ -29,7 +29,7 @@ struct BatchMember {
 
 /// The elements from one matrix to the next, where each is stored whole.
 int64_t ElementsOfMatrix(const OperandType& type, int64_t rows, int64_t columns) {
-    const auto perBlock = static_cast<int64_t>(kBlockBytes / SizeOf(type.element));
+    const auto perBlock = int64_t{ElementsPerBlock(type.element)};
     if (type.format == CubeFormat::NZ) {
         return RoundUp<int64_t>(rows, kFractalRows) * RoundUp(columns, perBlock);
     }
@@ -106,6 +106,9 @@ void CheckBatch(const char* call, const MatmulTypes& types, const Batch& batch) 
     }
     if (!types.constants.cfg.doNorm) {
         Flag(CheckedRule::InvalidMatmulWarning, "calls {}, which the chip has only under the Norm configuration", call);
+    }
+    if (types.a.element == ElementType::Int4) {
+        Flag(CheckedRule::NotOnChip, "calls {} on matrices of int4b_t, which the chip cannot batch", call);
     }
     if (NeedsScale(types)) {
         Flag(CheckedRule::InvalidMatmulWarning, "calls {} on a quantised matmul, which the chip cannot batch", call);

@@ -1,6 +1,7 @@
 #include "matmul/cube_service.h"
 
 #include "base/names.h"
+#include "core/instruction.h"
 #include "cubegroup/matmul/registration.h"
 #include "ipc/placement.h"
 #include "matmul/operand_copies.h"
@@ -29,7 +30,16 @@ void AwaitDone(const CubeMailbox& mailbox, uint32_t count) {
                  {WaitKind::CubeResult, gRecord->at, nullptr, PairedAic()});
 }
 
-void ServeAivs(SourceLine at) {
+/// The kernel's functions use the AIC's own pipes, so the observers are told of the request and of its answer.
+void ServeCallbackCopy(const CubeMailbox& mailbox, uint32_t request, const CallbackCopy& copy,
+                       const RegisteredCallbacks& registered) {
+    NoteAcquire({&mailbox.posted, request});
+    RunCallbackCopy(copy, registered.at(static_cast<size_t>(copy.registration)));
+    IssueSignal(copy.call, copy.matrix == CallbackCopy::Matrix::C ? Pipe::Fix : Pipe::Mte2, copy.at);
+    NoteRelease({&mailbox.done, request});
+}
+
+void ServeAivs(const RegisteredCallbacks& registered, SourceLine at) {
     const int first = gCore.shape.FirstAivOf(gCore.id.index);
     const int count = gCore.shape.AivCountOf(gCore.id.index);
     const std::atomic<uint32_t>& rings = gCubeService->bells[static_cast<size_t>(gCore.id.index)].rings;
@@ -43,7 +53,12 @@ void ServeAivs(SourceLine at) {
             open = mailbox.closed.load(std::memory_order_acquire) < LaunchStamp(gSessions) || open;
             const uint32_t done = mailbox.done.load(std::memory_order_relaxed);
             if (mailbox.posted.load(std::memory_order_acquire) != done) {
-                Execute(mailbox.tasks[done % mailbox.tasks.size()]);
+                const CubeTask& task = mailbox.tasks[done % mailbox.tasks.size()];
+                if (task.callbackCopy) {
+                    ServeCallbackCopy(mailbox, done, *task.callbackCopy, registered);
+                } else {
+                    Execute(task);
+                }
                 mailbox.done.store(done + 1, std::memory_order_release);
                 gWaiter.Table().Wake(AivSlot(aiv), &mailbox.done);
                 worked = true;
@@ -89,9 +104,21 @@ MatmulSession::MatmulSession(bool cubeOnly, CallSite at) : at_(at) {
     ++gSessions;
     isClient_ = !gCore.IsAic();
     gPlacement->PinWithServer(gCore.slot, isClient_ ? PairedAic() : gCore.id.index, gCore.shape.aics);
-    if (gCore.IsAic()) {
-        ServeAivs(at);
+    isServer_ = gCore.IsAic();
+}
+
+void MatmulSession::Note(MatmulEngine& engine) {
+    if (isClient_) {
+        engine.MakeRemote(static_cast<int>(objects_));
     }
+    callbacks_.at(objects_++) = engine.Callbacks();
+}
+
+bool MatmulSession::Begin() {
+    if (isServer_) {
+        ServeAivs(callbacks_, at_);
+    }
+    return carriesOn_;
 }
 
 MatmulSession::~MatmulSession() {
@@ -118,6 +145,15 @@ void PostCubeTask(const CubeTask& task, bool wait) {
     if (wait) {
         AwaitDone(mailbox, posted + 1);
     }
+}
+
+void RequestCallbackCopy(const CallbackCopy& copy) {
+    const CubeMailbox& mailbox = MailboxOf(gCore.id.index);
+    const uint32_t request = mailbox.posted.load(std::memory_order_relaxed);
+    IssueSignal(copy.call, Pipe::Mte3, copy.at);
+    NoteRelease({&mailbox.posted, request});
+    PostCubeTask({.callbackCopy = copy}, true);
+    NoteAcquire({&mailbox.done, request});
 }
 
 void AwaitCubeTasks() {

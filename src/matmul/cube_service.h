@@ -47,8 +47,8 @@ struct CubeServiceData {
     std::array<CubeMailbox, kMaxAiv> mailboxes;
 };
 
-/// One AIV's copies of inputs in UB. Only the pages that are used take memory.
-using InputStages = std::array<std::array<std::byte, kStagedBytes>, kMatmulInputs>;
+/// One AIV's copies of inputs in UB, where the sparse index never is. Only the pages that are used take memory.
+using InputStages = std::array<std::array<std::byte, kStagedBytes>, kScaleRow + 1>;
 
 /// In a core's process, its Device's mailboxes, and the stages of each AIV that the Device has.
 extern CubeServiceData* gCubeService;
@@ -74,6 +74,9 @@ inline uint64_t LaunchStamp(uint32_t count) {
 
 /// An AIV: hands a task to its AIC.
 void PostCubeTask(const CubeTask& task, bool wait);
+
+/// An AIV: has its AIC run the copy, and waits for it. The copy follows the AIV's earlier copies out.
+void RequestCallbackCopy(const CallbackCopy& copy);
 
 /// An AIV: waits until its AIC has done all that it was handed.
 void AwaitCubeTasks();

@@ -12,6 +12,7 @@ struct CubeTraits {
     bool takesBfloat16Bias;
     bool hasColumnMajor;
     bool hasRelu;
+    bool hasPackedInputs;     ///< int4b_t, and a sparse B.
     bool sharesLocalResults;  ///< A product that both AIVs share may go to UB.
     int hf32FractionBits;
 };
@@ -23,6 +24,7 @@ inline const CubeTraits& CubeOfThisChip() {
                                         .takesBfloat16Bias = false,
                                         .hasColumnMajor = false,
                                         .hasRelu = false,
+                                        .hasPackedInputs = true,
                                         .sharesLocalResults = false,
                                         .hf32FractionBits = 11};
     static constexpr CubeTraits kOf3510{.padsRowsInUb = true,
@@ -31,6 +33,7 @@ inline const CubeTraits& CubeOfThisChip() {
                                         .takesBfloat16Bias = true,
                                         .hasColumnMajor = true,
                                         .hasRelu = true,
+                                        .hasPackedInputs = false,
                                         .sharesLocalResults = true,
                                         .hf32FractionBits = 10};
     return gCore.chip->arch == Arch::Ascend950 ? kOf3510 : kOf2201;

@@ -56,7 +56,8 @@ uint32_t BatchesOf(const TCubeTiling& tiling, LayoutMode layout, int32_t ownB, i
 
 }  // namespace
 
-void MatmulEngine::MakeRemote() {
+void MatmulEngine::MakeRemote(int registration) {
+    registration_ = registration;
     state_.remote = true;
     subBlock_ = static_cast<uint8_t>(gCore.subBlock);
 }
@@ -86,6 +87,7 @@ void MatmulEngine::Init(const TCubeTiling* tiling, const FixedKernels* fixed, So
     for (size_t input = 0; input < kMatmulInputs; ++input) {
         fresh.inputs[input].copy = state_.inputs[input].copy;  // Its room serves again.
     }
+    fresh.callbackArguments = state_.callbackArguments;
     state_ = fresh;
     CheckMatmulSetup(*types_, state_);
     unsent_ = {};
@@ -159,8 +161,7 @@ void MatmulEngine::SetMatrix(MatmulInput input, const TensorRef& tensor, bool tr
              "result is then wrong",
              kInputRoles[input]);
     }
-    const auto elements = static_cast<uint64_t>(int64_t{isA ? state_.m : state_.n} * state_.k);
-    TakeInput(call, input, tensor, elements * SizeOf(type.element), at);
+    TakeInput(call, input, tensor, BytesOf(int64_t{isA ? state_.m : state_.n} * state_.k, type.element), at);
     state_.inputs[input].transposed = transposed;
     unsent_.matrix = true;
     pass_ = {};
@@ -202,6 +203,30 @@ void MatmulEngine::SetScale(uint64_t scale, const TensorRef* perColumn, SourceLi
     if (perColumn != nullptr) {
         TakeInput(call, kScaleRow, *perColumn, static_cast<uint64_t>(state_.n) * sizeof(uint64_t), at);
     }
+}
+
+void MatmulEngine::SetSparseIndex(const TensorRef& index, SourceLine at) {
+    RequireInit("SetSparseIndex", at);
+    if (!types_->b.sparse) {
+        Fault(rule::kInvalidMatmul, "calls SetSparseIndex on a matmul whose B is not a SparseMatmulType");
+    }
+    state_.inputs[kSparseIndex].tensor = index;
+}
+
+void MatmulEngine::SetUserInfo(uint64_t info, SourceLine at) {
+    Enter(at);
+    CheckEnabled(Config().enableSetDefineData, "SetUserDefInfo", "enableSetDefineData");
+    state_.callbackArguments.userInfo = info;
+}
+
+void MatmulEngine::SetUserData(uint64_t data, SourceLine at) {
+    Enter(at);
+    CheckEnabled(Config().enableSetDefineData, "SetSelfDefineData", "enableSetDefineData");
+    if (state_.remote && unsent_.matrix) {
+        Flag(CheckedRule::InvalidMatmulWarning,
+             "calls SetSelfDefineData after SetTensorA or SetTensorB\nthe vendor's documents require it to come first");
+    }
+    state_.callbackArguments.userData = data;
 }
 
 void MatmulEngine::SetHf32(bool enabled, int32_t tieMode, SourceLine at) {

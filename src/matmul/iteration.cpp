@@ -54,16 +54,41 @@ void MatmulEngine::Submit(const char* call, PlannedTask& plan, const RequestMode
     if (plan.task.m == 0 || plan.task.n == 0) {
         return;  // The second half of a split tile that has one row or column.
     }
-    plan.task.owner = this;
-    plan.task.ownerSlot = gCore.slot;
-    if (state_.remote) {
-        RequestFromAiv(call, plan, mode, at);
-    } else if (gCore.IsAic()) {
-        RunOnAic(call, plan, at);
-    } else {
+    if (!state_.remote && !gCore.IsAic()) {
         Fault(rule::kInvalidMatmul,
               "multiplies, but an AIV has no cube\nregister the object with REGIST_MATMUL_OBJ, or guard the "
               "code with `if ASCEND_IS_AIC`");
+    }
+    plan.task.owner = this;
+    plan.task.ownerSlot = gCore.slot;
+    for (const std::optional<CallbackCopy>& copy : plan.copiesIn) {
+        if (copy) {
+            SubmitCallbackCopy(call, *copy, at);
+        }
+    }
+    if (plan.task.multiplies || plan.task.stores) {
+        if (state_.remote) {
+            RequestFromAiv(call, plan, mode, at);
+        } else {
+            RunOnAic(call, plan, at);
+        }
+    }
+    if (plan.copyOut) {
+        SubmitCallbackCopy(call, *plan.copyOut, at);
+    }
+}
+
+void MatmulEngine::SubmitCallbackCopy(const char* call, CallbackCopy copy, SourceLine at) {
+    copy.call = call;
+    copy.at = WithoutAutoSync(at);
+    copy.owner = this;
+    copy.ownerSlot = gCore.slot;
+    copy.registration = registration_;
+    if (state_.remote) {
+        RequestCallbackCopy(copy);
+    } else {
+        RunCallbackCopy(copy, types_->callbacks);
+        Enter(at);
     }
 }
 
@@ -185,6 +210,33 @@ bool MatmulEngine::Iterate(bool partialSum, bool sync, SourceLine at) {
     }
     pass_ = {};
     return false;
+}
+
+bool MatmulEngine::IterateIntoL0c(bool partialSum, const TensorRef& sums, SourceLine at) {
+    constexpr const char* kCall = "Iterate";
+    RequireInit(kCall, at);
+    if (state_.remote || StoreOf(sums.local.position) != Store::L0c) {
+        Fault(rule::kInvalidMatmul,
+              "passes Iterate a tensor for its result\nonly an AIC may, and the tensor is in CO1");
+    }
+    const std::optional<Tile> tile = TileOrder(*types_, state_).Next(pass_.nextPlace);
+    if (!tile) {
+        pass_ = {};
+        return false;
+    }
+    ++pass_.computed;
+    PlannedTask plan;
+    PlanMultiply(*types_, state_, *tile, plan);
+    PlanStore(*types_, state_, tile->block, {.tensor = sums, .packed = true}, plan);
+    plan.task.accumulates = partialSum;
+    Submit(kCall, plan, {}, at);
+    return true;
+}
+
+AscendC::MatrixOffset MatmulEngine::OffsetOfHeldTile() const {
+    const int32_t pitch = state_.orgKc > 0 ? state_.orgKc : state_.orgN;
+    return {held_.row * pitch + held_.column, held_.row / std::max(state_.tiling.baseM, 1),
+            held_.column / std::max(state_.tiling.baseN, 1), held_.rows, held_.columns};
 }
 
 void MatmulEngine::StoreHeldTile(const Destination& c, bool sync, SourceLine at) {

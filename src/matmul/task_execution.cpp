@@ -6,6 +6,7 @@
 
 #include "matmul/cube_task.h"
 #include "matmul/cube_traits.h"
+#include "matmul/input_rows.h"
 #include "matmul/isa.h"
 #include "matmul/quantiser.h"
 #include "report/core_record.h"
@@ -21,8 +22,6 @@ constexpr int32_t kChunkColumns = 512;
 
 /// A core's reusable buffers.
 struct Staging {
-    std::array<std::vector<std::byte>, 2> unpacked;  ///< For A and for B.
-    std::array<std::vector<float>, 2> rounded;
     std::vector<uint32_t> rectified;
     std::vector<float> bias;
     std::vector<uint32_t> chunk;
@@ -34,62 +33,6 @@ struct Staging {
 Staging& CoreStaging() {
     static Staging staging;
     return staging;
-}
-
-template <class T>
-T* AtLeast(std::vector<T>& buffer, int64_t count) {
-    buffer.resize(std::max(buffer.size(), static_cast<size_t>(count)));
-    return buffer.data();
-}
-
-/// A matrix as a kernel takes it.
-struct Rows {
-    const void* first;
-    int64_t pitch;
-};
-
-/// In place if ND, else copied out of its strips. Of a scalar, one row stands for all.
-Rows RowMajor(const MatrixView& view, const TileExtent& block, size_t elementBytes, std::vector<std::byte>& copy) {
-    const auto bytes = static_cast<int64_t>(elementBytes);
-    if (view.isScalar) {
-        std::byte* row = AtLeast(copy, block.columns * bytes);
-        for (int64_t column = 0; column < block.columns; ++column) {
-            std::memcpy(row + column * bytes, &view.scalarBits, elementBytes);
-        }
-        return {row, 0};
-    }
-    if (view.stripWidth == 0) {
-        return {view.origin + view.OffsetOf(block.row, block.column) * bytes, view.pitch};
-    }
-    std::byte* target = AtLeast(copy, int64_t{block.rows} * block.columns * bytes);
-    for (int32_t column = 0, run = 0; column < block.columns; column += run) {
-        run = view.RunFrom(block.column + column, block.columns - column);
-        const std::byte* source = view.origin + view.OffsetOf(block.row, block.column + column) * bytes;
-        for (int64_t row = 0; row < block.rows; ++row, source += view.stripWidth * bytes) {
-            std::memcpy(target + (row * block.columns + column) * bytes, source, static_cast<size_t>(run * bytes));
-        }
-    }
-    return {target, block.columns};
-}
-
-Rows RoundedToHf32(const Rows& rows, const TileExtent& block, Hf32Rounding rounding, std::vector<float>& copy) {
-    const int fractionBits = CubeOfThisChip().hf32FractionBits;
-    float* target = AtLeast(copy, int64_t{block.rows} * block.columns);
-    for (int64_t row = 0; row < block.rows; ++row) {
-        const float* source = static_cast<const float*>(rows.first) + row * rows.pitch;
-        std::transform(source, source + block.columns, target + row * block.columns,
-                       [=](float value) { return RoundToHf32(value, fractionBits, rounding); });
-    }
-    return {target, block.columns};
-}
-
-/// `block` is in the input's mathematical orientation.
-Rows InputRows(const CubeTask& task, MatmulInput input, TileExtent block, bool transposed) {
-    if (transposed) {
-        block = {block.column, block.row, block.columns, block.rows};
-    }
-    const Rows rows = RowMajor(task.inputs[input], block, SizeOf(task.input), CoreStaging().unpacked[input]);
-    return task.hf32 == Hf32Rounding::Off ? rows : RoundedToHf32(rows, block, task.hf32, CoreStaging().rounded[input]);
 }
 
 const void* BiasAsSums(const CubeTask& task, const TileExtent& block) {
@@ -110,10 +53,18 @@ const void* BiasAsSums(const CubeTask& task, const TileExtent& block) {
 }
 
 void MultiplyInto(const CubeTask& task, const TileExtent& block, void* sums, int64_t pitch) {
-    const auto [a, pitchA] = InputRows(task, kMatrixA, {block.row, 0, block.rows, task.k}, task.transA);
-    const auto [b, pitchB] = InputRows(task, kMatrixB, {0, block.column, task.k, block.columns}, task.transB);
-    task.kernel({a, b, sums, BiasAsSums(task, block), pitchA, pitchB, pitch, block.rows, block.columns, task.k,
-                 task.transA, task.transB, task.accumulates, KernelScratch()});
+    const Rows a = InputRows(task, kMatrixA, {block.row, 0, block.rows, task.k});
+    const auto multiply = [&](const Rows& b, bool accumulates) {
+        task.kernel({a.first, b.first, sums, BiasAsSums(task, block), a.pitch, b.pitch, pitch, block.rows,
+                     block.columns, task.k, task.transA, task.transB, accumulates, KernelScratch()});
+    };
+    const TileExtent ofB{0, block.column, task.k, block.columns};
+    if (task.isSparse) {
+        multiply(SparseRows(task, ofB, KeptElement::First), task.accumulates);
+        multiply(SparseRows(task, ofB, KeptElement::Second), true);
+    } else {
+        multiply(InputRows(task, kMatrixB, ofB), task.accumulates);
+    }
 }
 
 /// Calls `take(column, quantiser, scaled sum)` along a row of sums.
@@ -129,8 +80,8 @@ void ScaleRow(const CubeTask& task, const uint32_t* sums, const TileExtent& bloc
             quantiser = Quantiser(packed, shifts);
         }
         take(column, quantiser,
-             task.input == ElementType::Int8 ? quantiser.Scale(static_cast<int32_t>(sums[column]))
-                                             : quantiser.Scale(std::bit_cast<float>(sums[column])));
+             SumsIntegers(task.input) ? quantiser.Scale(static_cast<int32_t>(sums[column]))
+                                      : quantiser.Scale(std::bit_cast<float>(sums[column])));
     }
 }
 
@@ -195,6 +146,16 @@ void StoreFrom(const CubeTask& task, const TileExtent& block, const uint32_t* su
     }
 }
 
+/// For a C in L0C, which holds sums.
+void LoadSums(const CubeTask& task, const TileExtent& block, uint32_t* sums) {
+    const auto* stored = reinterpret_cast<const uint32_t*>(task.c.origin);
+    for (int32_t row = 0; row < block.rows; ++row) {
+        for (int32_t column = 0; column < block.columns; ++column) {
+            *sums++ = stored[task.c.OffsetOf(block.row + row, block.column + column)];
+        }
+    }
+}
+
 void MultiplyAndStore(const CubeTask& task) {
     if (task.c.stripWidth == 0 && task.atomic == AtomicOp::None && !task.relu &&
         SizeOf(task.output) == sizeof(uint32_t)) {
@@ -208,6 +169,9 @@ void MultiplyAndStore(const CubeTask& task) {
     for (int32_t column = 0; column < task.n; column += columns) {
         for (int32_t row = 0; row < task.m; row += rows) {
             const TileExtent block{row, column, std::min(rows, task.m - row), std::min(columns, task.n - column)};
+            if (task.accumulates) {
+                LoadSums(task, block, sums);
+            }
             MultiplyInto(task, block, sums, block.columns);
             StoreFrom(task, block, sums);
         }
@@ -231,13 +195,17 @@ void Execute(const CubeTask& task) {
         MultiplyAndStore(task);
         return;
     }
-    uint32_t* held = AtLeast(CoreStaging().heldTiles[{task.ownerSlot, task.owner}], int64_t{task.m} * task.n);
+    uint32_t* held = HeldTile(task.ownerSlot, task.owner, int64_t{task.m} * task.n);
     if (task.multiplies) {
         MultiplyInto(task, {0, 0, task.m, task.n}, held, task.n);
     } else {
         StoreFrom(task, {0, 0, task.m, task.n}, held);
         ZeroPadding(task);
     }
+}
+
+uint32_t* HeldTile(int ownerSlot, const void* owner, int64_t elements) {
+    return AtLeast(CoreStaging().heldTiles[{ownerSlot, owner}], elements);
 }
 
 void DropAccumulators() {

@@ -22,17 +22,13 @@ struct Placed {
     MatrixView view;
 };
 
-int32_t ElementsPerBlock(ElementType type) {
-    return static_cast<int32_t>(kBlockBytes / SizeOf(type));
-}
-
 Placed Place(const TensorRef& tensor, const Layout& layout, const TileExtent& block, Access access, const char* role) {
-    const auto bytes = [&](int64_t elements) { return static_cast<uint64_t>(elements) * SizeOf(layout.element); };
+    const auto bytes = [&](int64_t elements) { return BytesOf(elements, layout.element); };
     Footprint footprint{.tensor = tensor,
                         .access = access,
                         .role = role,
                         .type = layout.element,
-                        .elementBits = static_cast<uint32_t>(8 * bytes(1)),
+                        .elementBits = ElementBitsOf(layout.element),
                         .flow = Flow::Opaque,
                         .alignment = kAnyAlignment};
     if (layout.stripWidth == 0) {
@@ -40,6 +36,10 @@ Placed Place(const TensorRef& tensor, const Layout& layout, const TileExtent& bl
             Fault(rule::kInvalidMatmul,
                   "uses {} columns of {}, whose rows are {} long\nthe tiling or SetOrgShape gives the row length",
                   block.column + block.columns, role, layout.columns);
+        }
+        if (layout.element == ElementType::Int4 && (layout.columns % 2 != 0 || block.columns % 2 != 0)) {
+            Fault(rule::kInvalidMatmul, "uses {} columns of {}, whose rows are {} long\nfor int4b_t, both must be even",
+                  block.columns, role, layout.columns);
         }
         footprint.offset = bytes(block.row * layout.columns + block.column);
         footprint.runBytes = bytes(block.columns);
@@ -55,15 +55,11 @@ Placed Place(const TensorRef& tensor, const Layout& layout, const TileExtent& bl
     return {footprint, {.pitch = pitch, .stripWidth = width, .firstColumn = firstColumn}};
 }
 
-TileExtent Transposed(const TileExtent& block) {
-    return {block.column, block.row, block.columns, block.rows};
-}
-
 /// The row pitch of a piece in UB, on a chip that pads its rows. A buffer that is too small for that is read unpadded.
 int64_t PaddedPitch(const TensorRef& tensor, ElementType type, const TileExtent& piece, int64_t unpadded,
                     const char* role) {
     const int64_t pitch = RoundUp(piece.columns, ElementsPerBlock(type));
-    if (HasRoom(tensor, static_cast<uint64_t>((piece.rows - 1) * pitch + piece.columns) * SizeOf(type))) {
+    if (HasRoom(tensor, BytesOf((piece.rows - 1) * pitch + piece.columns, type))) {
         return pitch;
     }
     Flag(CheckedRule::OutOfBoundsWarning,
@@ -79,6 +75,23 @@ struct InputExtents {
     TileExtent used;
 };
 
+void PlanCopyIn(const MatmulState& state, MatmulInput input, const TileExtent& used, bool transposed,
+                PlannedTask& plan) {
+    const TCubeTiling& tiling = state.tiling;
+    const bool isA = input == kMatrixA;
+    plan.copiesIn[input] = CallbackCopy{.matrix = isA ? CallbackCopy::Matrix::A : CallbackCopy::Matrix::B,
+                                        .block = used,
+                                        .baseRows = isA ? tiling.baseM : tiling.baseK,
+                                        .baseColumns = isA ? tiling.baseK : tiling.baseN,
+                                        .element = plan.task.input,
+                                        .gm = state.inputs[input].tensor.gm,
+                                        .arguments = state.callbackArguments,
+                                        .transposed = transposed};
+    const int32_t columns = transposed ? used.rows : used.columns;
+    const int32_t perByte = plan.task.input == ElementType::Int4 ? 2 : 1;
+    plan.task.inputs[input] = {.pitch = RoundUp(columns, perByte), .isGathered = true};
+}
+
 /// Returns whether the cube must read the input transposed.
 bool PlanMatrix(const MatmulTypes& types, const MatmulState& state, MatmulInput input, InputExtents extents,
                 PlannedTask& plan) {
@@ -93,6 +106,11 @@ bool PlanMatrix(const MatmulTypes& types, const MatmulState& state, MatmulInput 
         Fault(rule::kInvalidMatmul, "multiplies before it has set {}", role);
     }
     const bool transposed = given.transposed != (type.format == CubeFormat::COLUMN_MAJOR);
+    const CopyInFunction copyIn = input == kMatrixA ? types.callbacks.copyA : types.callbacks.copyB;
+    if (copyIn != nullptr && !given.tensor.isLocal) {
+        PlanCopyIn(state, input, extents.used, transposed, plan);
+        return transposed;
+    }
     if (transposed) {
         extents = {Transposed(extents.whole), Transposed(extents.piece), Transposed(extents.used)};
     }
@@ -123,8 +141,27 @@ void PlanRow(const MatmulState& state, MatmulInput input, ElementType type, cons
     plan.copies[input] = given.copy;
 }
 
+/// The index has a row for each column of B, with two bits for each element that is kept.
+void PlanSparseIndex(const MatmulState& state, const Tile& tile, PlannedTask& plan) {
+    constexpr int32_t kDepthPerByte = 8;
+    constexpr int32_t kStripBytes = 8;
+    const TensorRef& index = state.inputs[kSparseIndex].tensor;
+    if (!index.given || !plan.task.transB) {
+        Fault(rule::kInvalidMatmul,
+              "multiplies by a sparse B, which needs SetSparseIndex and SetTensorB(b, true) first");
+    }
+    const Placed placed =
+        Place(index, {ElementType::Uint8, kStripBytes, RoundUp<int64_t>(state.orgN, kFractalRows), 0},
+              {tile.block.column, tile.firstK / kDepthPerByte, tile.block.columns, CeilDiv(tile.depth, kDepthPerByte)},
+              Access::Read, kInputRoles[kSparseIndex]);
+    plan.inputs[kSparseIndex] = placed.footprint;
+    plan.task.inputs[kSparseIndex] = placed.view;
+    plan.task.isSparse = true;
+}
+
 void ChooseKernel(const FixedKernels* fixedKernels, CubeTask& task) {
-    const KernelChoices* kernels = &RuntimeKernels(task.input);
+    const ElementType widened = SumsIntegers(task.input) ? ElementType::Int8 : task.input;
+    const KernelChoices* kernels = &RuntimeKernels(widened);
     for (size_t index = 0; fixedKernels != nullptr && index < fixedKernels->size(); ++index) {
         const FixedKernel& fixed = (*fixedKernels)[index];
         if (fixed.m == task.m && fixed.n == task.n && fixed.k == task.k) {
@@ -132,7 +169,7 @@ void ChooseKernel(const FixedKernels* fixedKernels, CubeTask& task) {
             task.isAot = true;
         }
     }
-    task.kernel = PickKernel(*kernels, gKernelSet, task.input);
+    task.kernel = PickKernel(*kernels, gKernelSet, widened);
 }
 
 AtomicOp AtomicOpOf(const Destination& c, bool remote) {
@@ -197,15 +234,34 @@ void PadRows(const RowPadding& padding, TileExtent& stored, Layout& layout) {
     layout.columns = stored.columns + int64_t{padding.dstGap} * perBlock;
 }
 
+/// Turns the planned store into calls of the kernel's DataCopyOut, which take the tile that the AIC holds.
+void PlanCopyOut(const MatmulState& state, const TileExtent& block, const Placed& result, PlannedTask& plan) {
+    if (state.scalePerColumn) {
+        Fault(rule::kUnsupported, "has both SetQuantVector and a DataCopyOut function, which cubegroup cannot combine");
+    }
+    plan.task.stores = false;
+    plan.copyOut = CallbackCopy{.matrix = CallbackCopy::Matrix::C,
+                                .block = block,
+                                .baseRows = state.tiling.baseM,
+                                .baseColumns = state.tiling.baseN,
+                                .element = plan.task.output,
+                                .gm = result.footprint.Start(),
+                                .arguments = state.callbackArguments,
+                                .pitch = result.view.pitch,
+                                .stripWidth = result.view.stripWidth,
+                                .atomic = plan.task.atomic,
+                                .scale = state.scale};
+}
+
 }  // namespace
 
 bool NeedsScale(const MatmulTypes& types) {
     return types.c.element == ElementType::Int8 ||
-           (types.a.element == ElementType::Int8 && types.c.element != ElementType::Int32);
+           (SumsIntegers(types.a.element) && types.c.element != ElementType::Int32);
 }
 
 TensorRef Advanced(TensorRef tensor, int64_t elements, ElementType type) {
-    const int64_t bytes = elements * static_cast<int64_t>(SizeOf(type));
+    const int64_t bytes = elements * ElementBitsOf(type) / 8;
     if (tensor.isLocal) {
         tensor.local.offset += bytes;
     } else if (tensor.gm != nullptr) {
@@ -227,6 +283,9 @@ void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile
     if (types.a.element == ElementType::Float && state.hf32 == Hf32Rounding::Off) {
         Flag(CheckedRule::FloatCube, "multiplies float matrices\nthe cube does that at a quarter of its rate for half");
     }
+    plan.types = &types;
+    plan.state = &state;
+    plan.tile = tile;
     const TileExtent& block = tile.block;
     CubeTask& task = plan.task;
     task.multiplies = true;
@@ -239,11 +298,15 @@ void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile
         types, state, kMatrixA,
         {{0, 0, state.orgM, state.orgKa}, {0, 0, state.m, state.k}, {block.row, tile.firstK, block.rows, tile.depth}},
         plan);
+    const auto storedOfK = [&](int32_t depth) { return types.b.sparse ? CeilDiv(depth, 2) : depth; };
     task.transB = PlanMatrix(types, state, kMatrixB,
-                             {{0, 0, state.orgKb, state.orgN},
-                              {0, 0, state.k, state.n},
-                              {tile.firstK, block.column, tile.depth, block.columns}},
+                             {{0, 0, storedOfK(state.orgKb), state.orgN},
+                              {0, 0, storedOfK(state.k), state.n},
+                              {storedOfK(tile.firstK), block.column, storedOfK(tile.depth), block.columns}},
                              plan);
+    if (types.b.sparse) {
+        PlanSparseIndex(state, tile, plan);
+    }
     if (state.hasBias && tile.firstK == 0) {
         task.biasType = types.bias.element;
         PlanRow(state, kBiasRow, task.biasType, block, plan);
@@ -253,6 +316,8 @@ void PlanMultiply(const MatmulTypes& types, const MatmulState& state, const Tile
 
 void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExtent& block, const Destination& c,
                PlannedTask& plan) {
+    plan.types = &types;
+    plan.state = &state;
     CubeTask& task = plan.task;
     task.atomic = AtomicOpOf(c, state.remote);
     if (NeedsScale(types) && !state.hasScale) {
@@ -281,6 +346,10 @@ void PlanStore(const MatmulTypes& types, const MatmulState& state, const TileExt
     }
     const Placed result = Place(c.tensor, layout, stored,
                                 task.atomic != AtomicOp::None ? Access::AtomicUpdate : Access::Write, "matrix C");
+    if (types.callbacks.copyOut != nullptr && !c.tensor.isLocal) {
+        PlanCopyOut(state, block, result, plan);
+        return;
+    }
     plan.result = result.footprint;
     task.c = result.view;
 }

@@ -11,14 +11,21 @@ namespace cubegroup::detail {
 
 /// For reports.
 inline constexpr std::array<const char*, kMatmulInputs> kInputRoles{"matrix A", "matrix B", "the bias",
-                                                                    "the quantisation scales"};
+                                                                    "the quantisation scales", "the sparse index"};
 
 /// A task whose operands have no addresses yet. It gets them when it is issued.
 struct PlannedTask {
     CubeTask task;
+    /// What it was planned from, for the profile. They last until it has been submitted.
+    const MatmulTypes* types = nullptr;
+    const MatmulState* state = nullptr;
+    Tile tile{};
     std::array<Footprint, kMatmulInputs> inputs{};
     std::array<int, kMatmulInputs> copies{};  ///< For an AIV's inputs in UB: see GivenInput.
     Footprint result{};
+    /// Copies that the kernel's functions make, in place of those footprints.
+    std::array<std::optional<CallbackCopy>, 2> copiesIn{};
+    std::optional<CallbackCopy> copyOut{};
 };
 
 /// Fills in the multiplication of `tile`.

@@ -1,6 +1,7 @@
 #include "matmul/usage_rules.h"
 
 #include "cubegroup/tiling/tiler.h"
+#include "matmul/cube_task.h"
 #include "matmul/cube_traits.h"
 #include "report/findings.h"
 
@@ -87,6 +88,20 @@ void CheckFeatures(const MatmulTypes& types, bool remote) {
     }
 }
 
+void CheckPackedInputs(const MatmulTypes& types, bool remote) {
+    const bool isInt4 = types.a.element == ElementType::Int4;
+    if ((isInt4 || types.b.sparse) && !CubeOfThisChip().hasPackedInputs) {
+        Flag(CheckedRule::NotOnChip, "has a matmul of int4b_t or with a sparse B, which only arch 2201 has");
+    }
+    if (isInt4 && types.a.mayTranspose) {
+        Flag(CheckedRule::NotOnChip, "has a matmul with a transposed A of int4b_t, which the chip cannot load");
+    }
+    if (types.b.sparse && (remote || !types.constants.cfg.doMultiDataLoad)) {
+        Flag(CheckedRule::InvalidMatmulWarning,
+             "has a matmul with a sparse B\nthe chip has that only in a cube-only kernel, and under CFG_MDL");
+    }
+}
+
 }  // namespace
 
 void CheckMatmulSetup(const MatmulTypes& types, const MatmulState& state) {
@@ -98,6 +113,7 @@ void CheckMatmulSetup(const MatmulTypes& types, const MatmulState& state) {
         CheckBasicBlock(types.constants.cfg, t);
     }
     CheckFeatures(types, state.remote);
+    CheckPackedInputs(types, state.remote);
 }
 
 void CheckEnabled(bool enabled, const char* call, const char* field) {
@@ -128,9 +144,9 @@ void CheckPosition(const OperandType& type, const TensorRef& tensor, const char*
 void CheckBias(const MatmulTypes& types, const MatmulState& state) {
     const ElementType type = types.bias.element;
     const bool isFloating = type == ElementType::Float || type == ElementType::Half || type == ElementType::Bfloat16;
-    if (types.a.element == ElementType::Int8 ? type != ElementType::Int32 : !isFloating) {
+    if (SumsIntegers(types.a.element) ? type != ElementType::Int32 : !isFloating) {
         Fault(rule::kInvalidMatmul,
-              "adds a bias of {} to a product of {}\nit must be int32_t for int8_t, and float or half otherwise",
+              "adds a bias of {} to a product of {}\nit must be int32_t for integers, and float or half otherwise",
               ToString(type), ToString(types.a.element));
     }
     if (!types.constants.cfg.enableSetBias) {

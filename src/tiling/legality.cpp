@@ -83,8 +83,8 @@ Violation CheckPieces(const TCubeTiling& t, const TilingTarget& target) {
 }
 
 Violation CheckBlocks(const TCubeTiling& t, const TilingTarget& target) {
-    const auto kUnit =
-        static_cast<int32_t>(!target.transA && target.transB ? detail::kBlockBytes / SizeOf(target.input) : 16);
+    const auto kUnit = static_cast<int32_t>(
+        !target.transA && target.transB ? 8 * detail::kBlockBytes / ElementBitsOf(target.input) : 16);
     for (const auto& [name, value, unit] :
          {std::tuple{"baseM", t.baseM, 16}, {"baseN", t.baseN, 16}, {"baseK", t.baseK, kUnit}}) {
         if (value % unit != 0) {
@@ -114,9 +114,9 @@ Violation CheckBlocks(const TCubeTiling& t, const TilingTarget& target) {
 }  // namespace
 
 BufferUse BufferUseOf(const TCubeTiling& tiling, const TilingTarget& target) {
-    const auto input = static_cast<int64_t>(SizeOf(target.input));
-    const int64_t blockA = CappedProduct({tiling.baseM, tiling.baseK, input});
-    const int64_t blockB = CappedProduct({tiling.baseN, tiling.baseK, input});
+    const int64_t depthBytes = int64_t{tiling.baseK} * ElementBitsOf(target.input) / 8;
+    const int64_t blockA = CappedProduct({tiling.baseM, depthBytes});
+    const int64_t blockB = CappedProduct({tiling.baseN, depthBytes});
     const int64_t bias =
         tiling.isBias != 0 ? tiling.baseN * static_cast<int64_t>(SizeOf(target.bias.value_or(ElementType::Float))) : 0;
     return {CappedProduct({blockA, tiling.dbL0A}), CappedProduct({blockB, tiling.dbL0B}),

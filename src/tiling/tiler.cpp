@@ -103,7 +103,7 @@ void SplitAmongCores(const TilingRequest& request, TCubeTiling& tiling) {
 }
 
 int64_t SmallestBaseK(const TilingTarget& target) {
-    return std::max<int64_t>(kFractal, static_cast<int64_t>(detail::kBlockBytes / SizeOf(target.input)));
+    return std::max<int64_t>(kFractal, static_cast<int64_t>(8 * detail::kBlockBytes / ElementBitsOf(target.input)));
 }
 
 /// The largest baseM and baseN. An operand's block must fit its L0 buffer at the fixed baseK, or twice over at the

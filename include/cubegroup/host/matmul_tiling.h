@@ -153,6 +153,9 @@ public:
     /// The scales take no room in a tiling here, so either kind gives the same one.
     int32_t SetDequantType(DequantType /*dequantType*/) { return 0; }
 
+    /// A sparse B takes less room than the dense one, so the same tiling serves.
+    int32_t SetSparse(bool /*isSparseIn*/ = false) { return 0; }
+
     /// 0; or -1, with the reason on stderr, if there is no tiling.
     int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling);
 

@@ -21,7 +21,7 @@ namespace cubegroup::detail {
 template <class In, int kM, int kN, int kK, int kBaseM, int kBaseN>
 const FixedKernels* FixedKernelsFor() {
 #ifdef __OPTIMIZE__
-    if constexpr (kM > 0 && kN > 0 && kK > 0 && kBaseM > 0 && kBaseN > 0) {
+    if constexpr (!kIsInt4<In> && kM > 0 && kN > 0 && kK > 0 && kBaseM > 0 && kBaseN > 0) {
         constexpr int kRows = std::min(kBaseM, kM);
         constexpr int kColumns = std::min(kBaseN, kN);
         static constexpr FixedKernels kKernels{
@@ -43,15 +43,22 @@ constexpr MatmulApiStaticTiling ConstantsOf(const MatmulConfig& config) {
     return tiling;
 }
 
+template <class Type>
+inline constexpr bool kIsSparse = requires {
+    Type::indexPosition;
+};
+
 /// True, or a compile error that says why the cube cannot multiply these types.
 template <class A, class B, class C>
 constexpr bool CheckMatmulTypes() {
     using In = typename A::T;
     using Out = typename C::T;
     static_assert(std::is_same_v<In, typename B::T>, "A and B of a matmul must have the same element type");
-    static_assert(kIsOneOf<In, half, bfloat16_t, float, int8_t>,
-                  "a matmul's inputs must be half, bfloat16_t, float or int8_t");
-    if constexpr (std::is_same_v<In, int8_t>) {
+    static_assert(kIsOneOf<In, half, bfloat16_t, float, int8_t, AscendC::int4b_t>,
+                  "a matmul's inputs must be half, bfloat16_t, float, int8_t or int4b_t");
+    if constexpr (kIsInt4<In>) {
+        static_assert(kIsOneOf<Out, int32_t, half>, "an int4b_t matmul gives int32_t, or scaled half");
+    } else if constexpr (std::is_same_v<In, int8_t>) {
         static_assert(kIsOneOf<Out, int32_t, half, int8_t, bfloat16_t>,
                       "an int8_t matmul gives int32_t, or scaled half or int8_t");
 #if __NPU_ARCH__ == 2201
@@ -91,21 +98,22 @@ class MatmulImpl {
 
     using Policy = MATMUL_POLICY<MM_CFG, MatmulImpl, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE>;
     static_assert(std::is_same_v<Policy, typename Policy::BuiltIn>, "cubegroup has only the built-in matmul policies");
-    static_assert(MM_CB::kIsEmpty, "cubegroup cannot run the copies of a MatmulCallBackFunc");
 
     template <class Type>
-    static constexpr cubegroup::detail::OperandType kOperand{cubegroup::detail::ElementTypeOf<typename Type::T>(),
+    static constexpr cubegroup::detail::OperandType kOperand{cubegroup::detail::PackedTypeOf<typename Type::T>(),
                                                              Type::pos,
                                                              Type::format,
                                                              Type::layout,
                                                              Type::isTrans,
-                                                             Type::ibShare};
+                                                             Type::ibShare,
+                                                             cubegroup::detail::kIsSparse<Type>};
     static constexpr cubegroup::detail::MatmulTypes kTypes{kOperand<A_TYPE>,
                                                            kOperand<B_TYPE>,
                                                            kOperand<C_TYPE>,
                                                            kOperand<BIAS_TYPE>,
                                                            cubegroup::detail::ConstantsOf(MM_CFG),
-                                                           Policy::kTiles};
+                                                           Policy::kTiles,
+                                                           MM_CB::kCallbacks};
     static_assert(!kTypes.constants.cfg.intraBlockPartSum && !kTypes.constants.cfg.isCO1Shared,
                   "cubegroup has no intraBlockPartSum and no isCO1Shared");
 
@@ -114,6 +122,7 @@ public:
     using BType = B_TYPE;
     using CType = C_TYPE;
     using BiasType = BIAS_TYPE;
+    using CallBack = MM_CB;
 
     MatmulImpl() : engine_(kTypes) {}
 
@@ -190,6 +199,15 @@ public:
         engine_.SetScale(0, &scales, at);
     }
 
+    /// For a sparse B: two bits for each stored element, in NZ with strips of 8 bytes.
+    void SetSparseIndex(const GlobalTensor<uint8_t>& indexGlobal, CallSite at = {}) {
+        engine_.SetSparseIndex(indexGlobal, at);
+    }
+
+    /// The last two arguments of each function in MM_CB.
+    void SetUserDefInfo(uint64_t tilingPtr, CallSite at = {}) { engine_.SetUserInfo(tilingPtr, at); }
+    void SetSelfDefineData(uint64_t dataPtr, CallSite at = {}) { engine_.SetUserData(dataPtr, at); }
+
     /// Rounds float inputs to HF32. A tie goes to even with `transMode` 0, and away from zero with 1.
     void SetHF32(bool enableHF32 = false, int32_t transMode = 0, CallSite at = {}) {
         engine_.SetHf32(enableHF32, transMode, at);
@@ -228,6 +246,20 @@ public:
     template <bool sync = true>
     bool Iterate(bool enPartialSum = false, CallSite at = {}) {
         return engine_.Iterate(enPartialSum, sync, at);
+    }
+
+    /// The same on an AIC, into the kernel's own room in L0C. The kernel copies it out with Fixpipe.
+    template <bool sync = true, class T>
+    bool Iterate(bool enPartialSum, const LocalTensor<T>& localCmatrix, CallSite at = {}) {
+        static_assert(C_TYPE::pos == TPosition::CO1 && C_TYPE::format == CubeFormat::NZ && std::is_same_v<T, Out> &&
+                          std::is_same_v<T, typename GetMmDstType<In>::Type>,
+                      "Iterate takes a tensor only if C is in CO1, is NZ, and has the type of the sums");
+        return engine_.IterateIntoL0c(enPartialSum, localCmatrix, at);
+    }
+
+    template <bool isTurnOnDebug = true>
+    MatrixOffset GetOffsetC() const {
+        return engine_.OffsetOfHeldTile();
     }
 
     /// Stores the tile: at its place in the piece, or with `enSequentialWrite` packed at the start of `c`.
@@ -339,5 +371,21 @@ template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, co
           class MM_CB = MatmulCallBackFunc<>,
           template <const auto&, class...> class MATMUL_POLICY = Impl::Detail::MatmulPolicy>
 using Matmul = MatmulImpl<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY>;
+
+/// The MatmulConfig of either kind of CFG argument.
+template <class Config>
+constexpr MatmulConfig ToMatmulConfig(const Config& config) {
+    return cubegroup::detail::ConstantsOf(config).cfg;
+}
+
+/// A matmul's template arguments, under one name.
+template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, const auto& MM_CFG>
+struct MatmulApiConfig {
+    using AType = A_TYPE;
+    using BType = B_TYPE;
+    using CType = C_TYPE;
+    using BiasType = BIAS_TYPE;
+    static constexpr MatmulConfig Config = ToMatmulConfig(MM_CFG);  // NOLINT(readability-identifier-naming)
+};
 
 }  // namespace AscendC

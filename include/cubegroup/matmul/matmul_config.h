@@ -9,6 +9,7 @@
 
 #include "cubegroup/base/arch.h"
 #include "cubegroup/base/chip.h"
+#include "cubegroup/base/int4.h"
 #include "cubegroup/tiling/cube_tiling.h"
 
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
@@ -216,7 +217,7 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
                                     bool isVecND2NZ = false, bool isPerTensor = false, bool hasAntiQuantOffset = false,
                                     bool enUnitFlag = false, bool isMsgReuse = true, bool enableUBReuse = true,
                                     bool enableL1CacheUB = false, bool enableMixDualMaster = false,
-                                    bool enableKdimReorderLoad = false) {
+                                    bool enableKdimReorderLoad = false, bool enableL1BankConflictOptimise = false) {
     return {.doMultiDataLoad = true,
             .intrinsicsCheck = intrinsicsLimit,
             .isNBatch = batchLoop,
@@ -229,7 +230,8 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
             .enableUBReuse = enableUBReuse,
             .enableL1CacheUB = enableL1CacheUB,
             .enableMixDualMaster = enableMixDualMaster,
-            .enableKdimReorderLoad = enableKdimReorderLoad};
+            .enableKdimReorderLoad = enableKdimReorderLoad,
+            .enableL1BankConflictOptimise = enableL1BankConflictOptimise};
 }
 
 /// MDL with a stepN of up to 2 when L1 does not hold all of K.
@@ -311,8 +313,10 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, in
         cubegroup::CapacitiesOf(__NPU_ARCH__ == 3510 ? cubegroup::Arch::Ascend950 : cubegroup::Arch::Ascend910B);
     const auto constant = [](uint32_t value) { return value > 0 ? static_cast<int32_t>(value) : -1; };
     const auto copies = [](uint64_t bytes, uint64_t capacity) { return 2 * bytes <= capacity ? 2 : 1; };
-    const uint64_t blockA = uint64_t{mmCFG.basicM} * mmCFG.basicK * sizeof(typename A_TYPE::T);
-    const uint64_t blockB = uint64_t{mmCFG.basicN} * mmCFG.basicK * sizeof(typename B_TYPE::T);
+    const uint64_t blockA =
+        cubegroup::detail::BytesOfElements<typename A_TYPE::T>(uint64_t{mmCFG.basicM} * mmCFG.basicK);
+    const uint64_t blockB =
+        cubegroup::detail::BytesOfElements<typename B_TYPE::T>(uint64_t{mmCFG.basicN} * mmCFG.basicK);
     MatmulApiStaticTiling tiling;
     tiling.cfg = mmCFG;
     tiling.singleCoreM = constant(mmCFG.singleCoreM);

@@ -1,9 +1,10 @@
-// The template arguments of a matmul that are types: its operands, its copy callbacks and its policy.
+// The template arguments of a matmul that are types: its operands and its policy.
 #pragma once
 
 #include <cstdint>
 
 #include "cubegroup/base/half.h"
+#include "cubegroup/base/int4.h"
 #include "cubegroup/core/position.h"
 
 /// How a matrix is stored. ND is row-major. NZ is columns of blocks 32 bytes wide, each column stored whole.
@@ -47,11 +48,33 @@ struct MatmulType {
     // NOLINTEND(readability-identifier-naming)
 };
 
-/// Functions that would replace a matmul's own copies. A matmul compiles only if all three are null.
-template <auto kDataCopyOut = nullptr, auto kCopyA1 = nullptr, auto kCopyB1 = nullptr>
-struct MatmulCallBackFunc {
-    static constexpr bool kIsEmpty = kDataCopyOut == nullptr && kCopyA1 == nullptr && kCopyB1 == nullptr;
+/// Describes a B of which only two in every four elements along K are stored. SetSparseIndex says which two.
+template <TPosition POSITION, TPosition INDEX_POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
+          LayoutMode LAYOUT = LayoutMode::NONE, bool IBSHARE = false>
+struct SparseMatmulType : MatmulType<POSITION, FORMAT, TYPE, ISTRANS, LAYOUT, IBSHARE> {
+    static_assert(std::is_same_v<TYPE, int8_t> && ISTRANS && INDEX_POSITION == TPosition::GM,
+                  "a sparse B is of int8_t and transposed, and its index is in GM");
+    static constexpr TPosition indexPosition = INDEX_POSITION;  // NOLINT(readability-identifier-naming)
 };
+
+/// The type of the sums in L0C.
+template <class T>
+struct GetMmDstType {
+    using Type = std::conditional_t<std::is_integral_v<T> || cubegroup::detail::kIsInt4<T>, int32_t, float>;
+};
+
+/// The tile that Iterate has computed: its place in C, in elements, and its row and column of tiles.
+struct MatrixOffset {
+    int32_t offset;
+    int32_t row;
+    int32_t col;
+    int32_t height;
+    int32_t width;
+};
+
+namespace Impl {
+inline constexpr int32_t QUEUE_DEPTH = 1;  // NOLINT(readability-identifier-naming): the vendor's name
+}
 
 namespace Impl::Detail {
 

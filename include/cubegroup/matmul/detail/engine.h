@@ -8,12 +8,14 @@
 #include "cubegroup/base/call_site.h"
 #include "cubegroup/base/element_type.h"
 #include "cubegroup/core/tensor_ref.h"
+#include "cubegroup/matmul/callbacks.h"
 #include "cubegroup/matmul/detail/product.h"
 #include "cubegroup/matmul/matmul_config.h"
 #include "cubegroup/matmul/matmul_type.h"
 
 namespace cubegroup::detail {
 
+struct CallbackCopy;
 struct PlannedTask;
 struct RequestMode;
 
@@ -25,6 +27,7 @@ struct OperandType {
     LayoutMode layout;
     bool mayTranspose;
     bool shared;
+    bool sparse;
 };
 
 /// A matmul's template arguments, as values.
@@ -35,13 +38,14 @@ struct MatmulTypes {
     OperandType bias;
     MatmulApiStaticTiling constants;
     TileChoice tiles;
+    CopyCallbacks callbacks;
 };
 
 /// Kernels for a constant tiling's whole piece and for its base block.
 using FixedKernels = std::array<FixedKernel, 2>;
 
-/// What a product reads: A, B, a row of biases and a row of quantisation scales.
-enum MatmulInput : uint8_t { kMatrixA, kMatrixB, kBiasRow, kScaleRow, kMatmulInputs };
+/// What a product reads: A, B, a row of biases, a row of quantisation scales, and the index of a sparse B.
+enum MatmulInput : uint8_t { kMatrixA, kMatrixB, kBiasRow, kScaleRow, kSparseIndex, kMatmulInputs };
 
 /// One of them, as a Set call gave it.
 struct GivenInput {
@@ -53,6 +57,12 @@ struct GivenInput {
 };
 
 enum class Hf32Rounding : uint8_t { Off, TiesToEven, TiesAway };
+
+/// What each copy function is passed, from SetUserDefInfo and SetSelfDefineData.
+struct CallbackArguments {
+    uint64_t userInfo = 0;
+    uint64_t userData = 0;
+};
 
 /// What the object knows between calls.
 struct MatmulState {
@@ -79,6 +89,7 @@ struct MatmulState {
     bool scalePerColumn = false;
     uint64_t scale = 0;
     Hf32Rounding hf32 = Hf32Rounding::Off;
+    CallbackArguments callbackArguments{};
 };
 
 /// A block of a matrix.
@@ -125,7 +136,9 @@ public:
     explicit MatmulEngine(const MatmulTypes& types) : types_(&types) {}
 
     // Settings: engine.cpp.
-    void MakeRemote();
+    /// `registration` is the object's place in REGIST_MATMUL_OBJ.
+    void MakeRemote(int registration);
+    const CopyCallbacks& Callbacks() const { return types_->callbacks; }
     void Init(const TCubeTiling* tiling, const FixedKernels* fixed, SourceLine at);
     void SetSubBlock(uint8_t subBlock) { subBlock_ = subBlock; }
     uint8_t SubBlock() const { return subBlock_; }
@@ -137,12 +150,17 @@ public:
     void SetBias(const TensorRef& bias, SourceLine at);
     void ClearBias() { state_.hasBias = unsent_.bias = false; }
     void SetScale(uint64_t scale, const TensorRef* perColumn, SourceLine at);
+    void SetSparseIndex(const TensorRef& index, SourceLine at);
+    void SetUserInfo(uint64_t info, SourceLine at);
+    void SetUserData(uint64_t data, SourceLine at);
     void SetHf32(bool enabled, int32_t tieMode, SourceLine at);
     void SetWorkspace(const TensorRef& workspace) { state_.workspace = workspace; }
 
     // One product: iteration.cpp.
     void IterateAll(const Destination& c, Waiting waiting, bool fake, SourceLine at);
     bool Iterate(bool partialSum, bool sync, SourceLine at);
+    bool IterateIntoL0c(bool partialSum, const TensorRef& sums, SourceLine at);
+    AscendC::MatrixOffset OffsetOfHeldTile() const;
     void GetTile(const Destination& c, bool sync, SourceLine at);
     void GetTileTwice(const Destination& inGm, const TensorRef& local, bool sync, SourceLine at);
     /// Puts the next tile in the workspace, and returns its address.
@@ -182,6 +200,7 @@ private:
 
     void BeginPass(const char* call);
     void Submit(const char* call, PlannedTask& plan, const RequestMode& mode, SourceLine at);
+    void SubmitCallbackCopy(const char* call, CallbackCopy copy, SourceLine at);
     /// Computes and stores the piece that `state` describes.
     void ComputePiece(const char* call, const MatmulState& state, const Destination& c, bool waits, SourceLine at);
     void ComputeNextTile(const char* call, bool partialSum, const RequestMode& mode, SourceLine at);
@@ -197,6 +216,7 @@ private:
     Pass pass_;
     TileExtent held_;  ///< The tile in the accumulators; empty if none.
     uint8_t subBlock_ = 0;
+    int registration_ = 0;
     uint32_t owedWaits_ = 0;  ///< Calls that asked for a later Wait call, and have not had it.
     uint32_t batchesComputed_ = 0;
     uint32_t batchesFetched_ = 0;
