@@ -69,6 +69,8 @@ constexpr ChipDescription kAscend910B{.arch = Arch::Ascend910B,
                                       .routes = kRoutesOf2201,
                                       .rawCopiesCountBytes = false,
                                       .computesInUb = true,
+                                      .biasBurstBytes = 64,
+                                      .scaleBurstBytes = 128,
                                       .absentEvents = kEventsAbsentFrom2201};
 
 constexpr ChipDescription kAscend950{.arch = Arch::Ascend950,
@@ -78,6 +80,8 @@ constexpr ChipDescription kAscend950{.arch = Arch::Ascend950,
                                      .routes = kRoutesOf3510,
                                      .rawCopiesCountBytes = true,
                                      .computesInUb = false,
+                                     .biasBurstBytes = 32,
+                                     .scaleBurstBytes = 64,
                                      .absentEvents = {}};
 
 }  // namespace

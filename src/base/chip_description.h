@@ -78,6 +78,9 @@ struct ChipDescription {
     bool rawCopiesCountBytes;
     /// Whether vector calls work on UB itself, under the mask register. Else they work on registers.
     bool computesInUb;
+    /// The unit of a copy into the BiasTable, and of one into the Fixpipe buffer.
+    uint32_t biasBurstBytes;
+    uint32_t scaleBurstBytes;
     /// The names in HardEvent that it lacks.
     std::span<const std::pair<Pipe, Pipe>> absentEvents;
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "copy/padded_rows.h"
+#include "copy/table_copy.h"
 #include "copy/transfer.h"
 #include "core/core.h"
 #include "report/findings.h"
@@ -64,6 +65,24 @@ void CopyBlocks(const char* name, const TensorRef& target, const TensorRef& sour
              rows.rowBytes, bytes);
     }
     MoveStream(issued, operands);
+}
+
+void CopyBursts(const char* name, const TensorRef& target, const TensorRef& source,
+                const AscendC::DataCopyParams& params, bool widens, SourceLine at) {
+    Enter(at);
+    const Store to = target.isLocal ? StoreOf(target.local.position) : Store::Gm;
+    if (widens && to != Store::BiasTable) {
+        Fault(rule::kInvalidOperand, "calls {} from half to float into {}\nonly a copy into the BiasTable converts",
+              name, NameOf(to));
+    }
+    if (to == Store::BiasTable || to == Store::FixpipeBuffer) {
+        CopyIntoTable(name, target, source, params, widens, at);
+        return;
+    }
+    CopyBlocks(name, target, source,
+               {params.blockCount, params.blockLen * kBlockBytes, params.srcStride * kBlockBytes,
+                params.dstStride * kBlockBytes},
+               at);
 }
 
 void CopyPadded(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,

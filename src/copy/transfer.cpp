@@ -38,6 +38,28 @@ private:
     std::array<uint64_t, 3> index_{};
 };
 
+/// Whether the first is rows, and the second the same rows cut into blocks: a copy from ND to NZ.
+bool CutsRowsIntoBlocks(const Footprint& source, const Footprint& target) {
+    return target.access == Access::Write && target.runBytes == kBlockBytes &&
+           source.runBytes == kBlockBytes * target.axes[0].count && source.axes[0].count == target.axes[1].count &&
+           source.axes[1].count == target.axes[2].count && source.axes[2].count == 1;
+}
+
+void MoveRowsIntoBlocks(const Issued& issued, const Footprint& source, const Footprint& target) {
+    const auto [blocks, rows, matrices] = target.axes;
+    for (uint64_t matrix = 0; matrix < matrices.count; ++matrix) {
+        const std::byte* from = issued.Operand(0) + matrix * source.axes[1].stride;
+        std::byte* to = issued.Operand(1) + matrix * matrices.stride;
+        for (uint64_t row = 0; row < rows.count; ++row, from += source.axes[0].stride, to += rows.stride) {
+            for (uint64_t block = 0; block < blocks.count; ++block) {
+                std::array<std::byte, kBlockBytes> bytes;
+                std::memcpy(bytes.data(), from + block * kBlockBytes, kBlockBytes);
+                std::memcpy(to + block * blocks.stride, bytes.data(), kBlockBytes);
+            }
+        }
+    }
+}
+
 /// For a route that the chip lacks, which is copied all the same.
 Pipe LikeliestPipe(Store from, Store to) {
     if (from == Store::Gm) {
@@ -65,6 +87,25 @@ Footprint CopyTarget(const TensorRef& tensor, uint64_t runBytes, std::array<Axis
             .axes = axes};
 }
 
+Footprint BoundedByStore(Footprint operand) {
+    LocalSpan& span = operand.tensor.local;
+    const std::optional<LocalAddress> place = operand.tensor.isLocal ? gCore.memory.Find(span.buffer) : std::nullopt;
+    const uint64_t first = static_cast<uint64_t>(span.offset) + operand.offset;
+    if (!place || operand.Empty() || first + operand.Reach() <= span.bufferBytes) {
+        return operand;
+    }
+    if (operand.Writes()) {
+        Flag(CheckedRule::OutOfBoundsWarning,
+             "writes {} at bytes {} to {} of a buffer of {} in {}\nthe chip overwrites what follows the buffer; round "
+             "its size up to whole fractals",
+             operand.role, first, first + operand.Reach() - 1, span.bufferBytes, NameOf(place->store));
+    }
+    span = {gCore.memory.Start(place->store), gCore.memory.Capacity(place->store), span.position,
+            span.offset + place->offset};
+    operand.tensor.statedEnd = reinterpret_cast<uintptr_t>(span.buffer + span.bufferBytes);
+    return operand;
+}
+
 Instruction DescribeCopy(const char* name, std::span<const Footprint> operands, SourceLine at) {
     Enter(at);
     const Store from = operands[0].InStore();
@@ -78,6 +119,10 @@ Instruction DescribeCopy(const char* name, std::span<const Footprint> operands, 
 }
 
 void MoveStream(const Issued& issued, std::span<const Footprint> operands) {
+    if (CutsRowsIntoBlocks(operands[0], operands[1])) {
+        MoveRowsIntoBlocks(issued, operands[0], operands[1]);
+        return;
+    }
     const uint64_t step = std::min(operands[0].runBytes, operands[1].runBytes);
     const bool isAtomic = operands[1].access == Access::AtomicUpdate;
     const uint64_t bytes = operands[0].StreamBytes();

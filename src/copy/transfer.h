@@ -10,6 +10,10 @@ Footprint CopySource(const TensorRef& tensor, uint64_t runBytes, std::array<Axis
 /// It is an atomic update if it is in GM and the core's atomic mode is on.
 Footprint CopyTarget(const TensorRef& tensor, uint64_t runBytes, std::array<Axis, 3> axes, uint64_t offset = 0);
 
+/// Lets an operand in one of the cube's stores run past its buffer, as it can on the chip. The cube moves whole
+/// fractals, so kernels often read some padding from there. A write gets a warning.
+Footprint BoundedByStore(Footprint operand);
+
 /// The copy from the first operand to the second, on its route's pipe. Further operands are padding.
 Instruction DescribeCopy(const char* name, std::span<const Footprint> operands, SourceLine at);
 

@@ -58,6 +58,26 @@ struct Arithmetic {
     uint32_t n = 0;
     /// For a high-level call: about how many basic vector calls the chip runs over its largest operand.
     uint32_t vectorPasses = 0;
+    bool hf32 = false;  ///< The product rounds its float inputs, and is twice as fast.
+};
+
+/// How Mmad and Fixpipe hand fractals of L0C to each other with no flag. Each instruction that flips unit flags takes a
+/// number, which is free again when those flags have been flipped back.
+struct UnitFlagUse {
+    bool isOn = false;
+    std::span<const uint8_t> waitsFor{};  ///< The numbers of the other pipe's instructions that it follows.
+    std::optional<uint8_t> flips{};       ///< Its own number.
+};
+
+/// How unwritten data goes through an instruction whose elements do not keep their lanes, such as a transposing load.
+class Dataflow {
+public:
+    /// Sets the shadows of the results from those of the sources. A shadow has its operand's layout, and each of its
+    /// bits is 1 if that bit of the operand is unwritten. That of an absent operand is null.
+    virtual void Carry(std::span<std::byte* const> shadows) const = 0;
+
+protected:
+    ~Dataflow() = default;
 };
 
 class VectorWork;
@@ -72,6 +92,8 @@ struct Instruction {
     Ordering ordering{};
     const VectorWork* vector = nullptr;  ///< For a vector call with lanes: its operation, mask and scalars.
     Arithmetic arithmetic{};
+    UnitFlagUse unitFlags{};
+    const Dataflow* dataflow = nullptr;  ///< Only if every operand is local.
 };
 
 /// An instruction that is being carried out, for the length of a scope.

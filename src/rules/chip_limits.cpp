@@ -23,6 +23,11 @@ public:
                 "calls {} in {}, where it does nothing\nan AIC has no UB and no vector unit; do this work on an "
                 "AIV, in a mixed kernel",
                 name, where);
+        } else if (!gCore.IsAic() && gCore.shape.aics == 0) {
+            FlagBetween(CheckedRule::NotOnChip, {at}, {},
+                        "calls {} in a kernel that has only AIVs, where it does nothing\nthe cube is the AIC's; make "
+                        "the kernel a cube or a mixed one",
+                        name);
         }
     }
 

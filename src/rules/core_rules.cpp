@@ -13,6 +13,7 @@ void AttachCoreRules(UnwrittenGmFinder findInGm) {
     observers.push_back(MakeStatedBoundsRule());
     auto order = std::make_unique<PipeOrder>();
     gPipeOrder = order.get();
+    observers.push_back(MakeCubeOrder(*order));
     if (Checks(CheckedRule::PipeRace)) {
         observers.push_back(MakePipeRaceRule(*order));
     }

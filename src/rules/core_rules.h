@@ -14,6 +14,7 @@ using UnwrittenGmFinder = bool (*)(const std::byte* start, size_t bytes, uint8_t
 
 std::unique_ptr<Observer> MakeAlignmentRule();
 std::unique_ptr<Observer> MakeChipLimitsRule();
+std::unique_ptr<Observer> MakeCubeOrder(PipeOrder& order);
 std::unique_ptr<Observer> MakePipeRaceRule(PipeOrder& order);
 std::unique_ptr<Observer> MakeStatedBoundsRule();
 std::unique_ptr<Observer> MakeTransferAdvice();

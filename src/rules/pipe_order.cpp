@@ -62,6 +62,31 @@ void PipeOrder::Insert(Pipe from, Pipe to) {
     known_[to][from] = epochs_[from]++;
 }
 
+void PipeOrder::WaitForUnitFlags(const Instruction& instruction) {
+    const Pipe pipe = instruction.pipe;
+    for (const uint8_t number : instruction.unitFlags.waitsFor) {
+        RunOn(pipe, [this, pipe, flipped = flips_[{pipe == Pipe::M ? Pipe::Fix : Pipe::M, number}]] {
+            Join(known_[pipe], flipped);
+        });
+    }
+}
+
+void PipeOrder::FlipUnitFlags(const Instruction& instruction) {
+    if (const std::optional<uint8_t> number = instruction.unitFlags.flips) {
+        PipeClock& ended = flips_[{instruction.pipe, *number}];
+        ended = KnownTo(instruction.pipe, WaitedFor());
+        ended[instruction.pipe] = epochs_[instruction.pipe]++;
+    }
+}
+
+void PipeOrder::EndProduct(bool isSmall) {
+    const uint32_t ended = epochs_[Pipe::M]++;
+    RunOn(Pipe::M, [this, known = isSmall ? lastProduct_ : ended] {
+        known_[Pipe::M][Pipe::M] = std::max(known_[Pipe::M][Pipe::M], known);
+    });
+    lastProduct_ = ended;
+}
+
 PipeClock PipeOrder::EndEpochs() {
     const PipeClock ended = epochs_;
     for (uint32_t& epoch : epochs_) {
@@ -74,11 +99,13 @@ void PipeOrder::BeginLaunch() {
     epochs_.fill(1);
     known_ = {};
     signalled_ = {};
+    lastProduct_ = 0;
 }
 
 void PipeOrder::BeginBlock() {
     known_[Pipe::S] = EndEpochs();
     sets_.clear();
+    flips_.clear();
 }
 
 void PipeOrder::Set(const PipeFlag& flag) {

@@ -38,6 +38,14 @@ public:
     /// As if there were a flag here from one pipe to the other, or a barrier if they are the same.
     void Insert(Pipe from, Pipe to);
 
+    /// Before and after an instruction that uses unit flags.
+    void WaitForUnitFlags(const Instruction& instruction);
+    void FlipUnitFlags(const Instruction& instruction);
+
+    /// After an Mmad. The cube has ended a product before it needs the sums again, unless that product is small and the
+    /// next comes at once.
+    void EndProduct(bool isSmall);
+
     /// Ends every pipe's epoch, and returns those.
     PipeClock EndEpochs();
 
@@ -60,7 +68,9 @@ private:
     PipeClock epochs_{};
     PerPipe<PipeClock> known_{};
     PipeClock signalled_{};
+    uint32_t lastProduct_ = 0;  ///< The epoch of the latest Mmad.
     std::map<std::tuple<Pipe, Pipe, int>, Sets> sets_;
+    std::map<std::pair<Pipe, uint8_t>, PipeClock> flips_;  ///< What has ended when an instruction flips unit flags.
 };
 
 /// In a checked core's process.

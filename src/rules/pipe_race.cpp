@@ -21,10 +21,13 @@ struct ReadsAndWrites {
 };
 
 /// Whether two accesses need something to order them. One pipe starts its calls in order but may finish them out of
-/// order, which matters to any dependence on V, and to two writes on a copy's pipe.
+/// order, which matters to any dependence on V, to two writes on a copy's pipe, and to sums that M adds to.
 bool CanConflict(Pipe earlier, bool earlierWrites, Pipe later, bool laterWrites) {
     if (earlier != later || later == Pipe::V) {
         return earlierWrites || laterWrites;
+    }
+    if (later == Pipe::M) {
+        return earlierWrites && !laterWrites;
     }
     return earlierWrites && laterWrites && (later == Pipe::Mte2 || later == Pipe::Mte3);
 }

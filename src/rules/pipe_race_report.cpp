@@ -29,6 +29,9 @@ std::string Remedy(Pipe from, Pipe to) {
     if (IsMatmulOfAic(to)) {
         to = Pipe::Mte3;  // Its request is posted there.
     }
+    if (from == Pipe::M && to == Pipe::M) {
+        return "put PipeBarrier<PIPE_M>() between them: a product of fewer than 10 fractals needs it";
+    }
     if (from == to) {
         return fmt::format("put PipeBarrier<PIPE_{}>() between them: a pipe may finish its calls out of order",
                            NameOf(from));

@@ -94,11 +94,14 @@ public:
         for (size_t index = 0; index < instruction.operands.size(); ++index) {
             anyUnwritten = ReadSource(instruction.operands[index], sources_[index]) || anyUnwritten;
         }
+        if (anyUnwritten && instruction.dataflow != nullptr && FollowDataflow()) {
+            return;
+        }
         for (const Footprint& operand : instruction.operands) {
             if (!operand.Writes() || operand.Empty()) {
                 continue;
             }
-            if (operand.flow == Flow::Lanes && anyUnwritten) {
+            if (operand.flow == Flow::Lanes && anyUnwritten && instruction.dataflow == nullptr) {
                 WriteFromSources(operand);
             } else {
                 WriteUniformly(operand);
@@ -182,6 +185,9 @@ private:
                 return false;
             }
             NoteSource(start, bytes, origin);
+            if (instruction_->dataflow != nullptr) {
+                return true;
+            }
             stream.bytes.resize(operand.StreamBytes());
             std::memcpy(&stream.bytes[piece.streamOffset], shadow, piece.bytes);
         }
@@ -233,6 +239,28 @@ private:
                 place.store->origins[block] = origin;
             }
         }
+    }
+
+    /// Returns false if an operand has no shadow.
+    bool FollowDataflow() {
+        std::vector<std::byte*> shadows;
+        for (const Footprint& operand : instruction_->operands) {
+            const std::optional<ShadowPlace> place = operand.Empty() ? std::nullopt : PlaceOf(operand.Start());
+            if (!place && !operand.Empty()) {
+                return false;
+            }
+            shadows.push_back(place ? reinterpret_cast<std::byte*>(place->Bits({})) : nullptr);
+        }
+        instruction_->dataflow->Carry(shadows);
+        for (const Footprint& operand : instruction_->operands) {
+            if (const std::optional<ShadowPlace> place = operand.Writes() ? PlaceOf(operand.Start()) : std::nullopt) {
+                ListPieces(operand, pieces_);
+                for (const Piece& piece : pieces_) {
+                    SetOrigin(*place, piece, origin_);
+                }
+            }
+        }
+        return true;
     }
 
     void WriteFromSources(const Footprint& operand) {

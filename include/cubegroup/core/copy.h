@@ -144,6 +144,10 @@ struct CopyPadding {
 /// Rounds `rows.rowBytes` down to whole blocks.
 void CopyBlocks(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
                 SourceLine at);
+/// Rows in the units of their route: blocks, or more for the BiasTable and the Fixpipe buffer. With `widens`, each
+/// half becomes a float.
+void CopyBursts(const char* name, const TensorRef& target, const TensorRef& source,
+                const AscendC::DataCopyParams& params, bool widens, SourceLine at);
 /// A gap in UB begins where the row's last block ends.
 void CopyPadded(const char* name, const TensorRef& target, const TensorRef& source, const CopyRows& rows,
                 const CopyPadding& padding, SourceLine at);
@@ -181,18 +185,15 @@ uint64_t BitsOf(T value) {
 namespace AscendC {
 
 // The vendor's calls have the element type as their one template parameter, so each direction is spelled out.
-#define CUBEGROUP_DATA_COPY(Target, Source)                                                                           \
-    template <class T>                                                                                                \
-    void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, cubegroup::detail::CallSite at = {}) {  \
-        cubegroup::detail::CopyBlocks("DataCopy", dst, src, {1, cubegroup::detail::BytesOfElements<T>(count)}, at);   \
-    }                                                                                                                 \
-    template <class T>                                                                                                \
-    void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                           \
-                  cubegroup::detail::CallSite at = {}) {                                                              \
-        constexpr uint64_t kBlock = cubegroup::detail::kBlockBytes;                                                   \
-        cubegroup::detail::CopyBlocks(                                                                                \
-            "DataCopy", dst, src,                                                                                     \
-            {params.blockCount, params.blockLen * kBlock, params.srcStride * kBlock, params.dstStride * kBlock}, at); \
+#define CUBEGROUP_DATA_COPY(Target, Source)                                                                          \
+    template <class T>                                                                                               \
+    void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, cubegroup::detail::CallSite at = {}) { \
+        cubegroup::detail::CopyBlocks("DataCopy", dst, src, {1, cubegroup::detail::BytesOfElements<T>(count)}, at);  \
+    }                                                                                                                \
+    template <class T>                                                                                               \
+    void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                          \
+                  cubegroup::detail::CallSite at = {}) {                                                             \
+        cubegroup::detail::CopyBursts("DataCopy", dst, src, params, false, at);                                      \
     }
 
 /// Copies `count` elements, rounded down to whole blocks; or rows of blocks.
@@ -201,6 +202,14 @@ CUBEGROUP_DATA_COPY(GlobalTensor, LocalTensor)
 CUBEGROUP_DATA_COPY(LocalTensor, LocalTensor)
 
 #undef CUBEGROUP_DATA_COPY
+
+/// Copies a bias of half from L1 into the BiasTable, as float. `blockLen` counts the source's bytes, in units of 64.
+template <class T, class U>
+requires(!std::is_same_v<T, U>) void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
+                                              const DataCopyParams& params, cubegroup::detail::CallSite at = {}) {
+    static_assert(std::is_same_v<T, float> && std::is_same_v<U, half>, "DataCopy converts only half to float");
+    cubegroup::detail::CopyBursts("DataCopy", dst, src, params, true, at);
+}
 
 /// Copies row-major matrices into NZ, and fills the last strip's rows with zeroes.
 template <class T, cubegroup::detail::TensorOf<T> Source>
