@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "cubegroup/core/builtins.h"
+#include "cubegroup/core/layout.h"
 #include "cubegroup/core/scalar.h"
 #include "cubegroup/core/sdk_internals.h"
 #include "cubegroup/core/std.h"

@@ -1,6 +1,7 @@
 // What a kernel calls, apart from the matmul.
 #pragma once
 
+#include "cubegroup/core/buffer_pool.h"
 #include "cubegroup/core/cache.h"
 #include "cubegroup/core/copy.h"
 #include "cubegroup/core/debug.h"

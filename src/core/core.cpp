@@ -14,6 +14,10 @@ namespace detail {
 
 Core gCore;
 
+SourceLine LastCallLine() {
+    return gRecord != nullptr ? gRecord->at : SourceLine{};
+}
+
 void Core::BeginBlock(int block) {
     g_coreType = IsAic() ? AscendC::AIC : AscendC::AIV;
     block_idx = block;

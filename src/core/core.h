@@ -12,6 +12,7 @@
 #include "base/slot.h"
 #include "core/cube_registers.h"
 #include "core/event_ids.h"
+#include "core/intrinsic_registers.h"
 #include "core/local_memory.h"
 #include "core/observer.h"
 #include "core/pipe_flags.h"
@@ -55,17 +56,23 @@ struct CoreRegisters {
     uint64_t maskHigh = UINT64_MAX;
     bool maskCounts = false;
     uint64_t dequantScale = half(1).Bits();  ///< What SetDeqScale packed, or where in UB it put the scales.
+    bool saturatesFloats = false;            ///< A 16-bit result is never infinite or NaN.
+    bool saturatesCasts = true;              ///< A cast to an integer clamps, and does not keep the low bits.
+    uint64_t otherControlBits = 0;           ///< What a kernel wrote to the bits of CTRL that have no field here.
     std::array<std::byte, 16> compareBits{};
     float reducedSum = 0;  ///< These are left by reductions and sorts, for the scalar unit to read.
     float reducedExtreme = 0;
     uint32_t reducedIndex = 0;
+    ElementType reducedType = ElementType::Float;
     std::array<uint16_t, 4> mergedCounts{};
+    uint8_t storeAtomicType = 0;  ///< An AtomicDtype.
     AtomicOp atomic = AtomicOp::None;
     ElementType atomicType = ElementType::Float;
     std::optional<uint64_t> padValue{};
     std::optional<uint64_t> stagedFill{};  ///< The value that the last fill of GM left in spare UB.
     uint8_t* systemWorkspace = nullptr;
     CubeRegisters cube{};
+    IntrinsicRegisters intrinsics{};
 
     /// What InitSocState and a new TPipe do. The rest stays.
     void RestoreMaskAndAtomics() {

@@ -77,9 +77,10 @@ PipeFlag EventIds::TakeForQueue(PipeFlag event) {
     return {event.from, event.to, static_cast<int>(id)};
 }
 
-bool EventIds::ClaimFreeFlag(const PipeFlag& flag) {
-    const auto found = std::find_if(freeFlags_.begin(), freeFlags_.end(), [&](const PipeFlag& other) {
-        return other.from == flag.from && other.to == flag.to && other.id == flag.id;
+bool EventIds::ClaimFreeFlag(const PipeFlag& flag, const std::byte* buffer) {
+    const auto found = std::find_if(freeFlags_.begin(), freeFlags_.end(), [&](const FreeFlag& free) {
+        return free.buffer == buffer && free.flag.from == flag.from && free.flag.to == flag.to &&
+               free.flag.id == flag.id;
     });
     if (found == freeFlags_.end()) {
         return false;
@@ -88,9 +89,22 @@ bool EventIds::ClaimFreeFlag(const PipeFlag& flag) {
     return true;
 }
 
+void EventIds::AwaitFreeFlagsOf(const BufferPool* pool, const char* call, SourceLine at) {
+    for (const FreeFlag& free : freeFlags_) {
+        if (free.pool != pool) {
+            continue;
+        }
+        IssueFlag(call, {Ordering::Kind::Wait, free.flag}, at);
+        if (!free.keepsId) {
+            ReleaseForQueue(free.flag);
+        }
+    }
+    std::erase_if(freeFlags_, [pool](const FreeFlag& free) { return free.pool == pool; });
+}
+
 void EventIds::Reset(const char* call, SourceLine at) {
-    for (const PipeFlag& flag : freeFlags_) {
-        IssueFlag(call, {Ordering::Kind::Wait, flag}, at);
+    for (const FreeFlag& free : freeFlags_) {
+        IssueFlag(call, {Ordering::Kind::Wait, free.flag}, at);
     }
     freeFlags_.clear();
     if (std::exchange(touched_, false)) {

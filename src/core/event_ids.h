@@ -13,6 +13,16 @@ namespace cubegroup::detail {
 PipeFlag FlagOf(AscendC::HardEvent event, int id);
 Pipe PipeOf(pipe_t pipe);
 
+class BufferPool;
+
+/// A flag by which a queue says that a buffer is free.
+struct FreeFlag {
+    PipeFlag flag;
+    const std::byte* buffer;
+    const BufferPool* pool;  ///< Null for a buffer of the TPipe.
+    bool keepsId;            ///< The buffer holds the id even after the flag has been waited for.
+};
+
 class EventIds {
 public:
     /// The lowest id of the flag's pipes that is free. Faults with `buffer-overflow` if the kernel holds all eight.
@@ -24,10 +34,12 @@ public:
     PipeFlag TakeForQueue(PipeFlag event);
     void ReleaseForQueue(const PipeFlag& flag) { HoldersOf(flag).queues.reset(static_cast<size_t>(flag.id)); }
 
-    /// A queue has set the flag to say that a buffer is free. Whoever claims it must wait for it.
-    void NoteFreeFlag(const PipeFlag& flag) { freeFlags_.push_back(flag); }
+    /// Whoever claims the flag must wait for it.
+    void NoteFreeFlag(const FreeFlag& flag) { freeFlags_.push_back(flag); }
     /// False if it has been claimed already.
-    bool ClaimFreeFlag(const PipeFlag& flag);
+    bool ClaimFreeFlag(const PipeFlag& flag, const std::byte* buffer);
+    /// Claims those of a pool's buffers, and waits for them.
+    void AwaitFreeFlagsOf(const BufferPool* pool, const char* call, SourceLine at);
 
     /// Waits for the flags that no one has claimed, and takes every id back.
     void Reset(const char* call, SourceLine at);
@@ -49,7 +61,7 @@ private:
 
     PerPipe<PerPipe<Holders>> holders_{};
     bool touched_ = false;
-    std::vector<PipeFlag> freeFlags_;
+    std::vector<FreeFlag> freeFlags_;
     uint32_t generation_ = 1;
 };
 

@@ -107,12 +107,22 @@ cg::LocalSpan TPipe::Reserve(TPosition position, uint8_t count, uint32_t bytes, 
         cg::Flag(cg::CheckedRule::NotOnChip,
                  "calls InitBuffer for a buffer of 0 bytes\nthe vendor's toolkit asserts that a buffer is not empty");
     }
+    return ReserveRoom(position, count, bytes, at);
+}
+
+cg::LocalSpan TPipe::ReserveRoom(TPosition position, uint8_t count, uint32_t bytes, cg::SourceLine at) {
+    cg::Enter(at);
     const cg::Store store = cg::LocalStoreOf(position);
     const auto each = cg::RoundUp<uint64_t>(bytes, cg::kBlockBytes);
     uint32_t& used = used_.at(static_cast<size_t>(store));
     std::byte* first = cg::gCore.memory.AddPipeBuffers({store, used}, count, each, at);
     used += static_cast<uint32_t>(count * each);
     return {first, static_cast<uint32_t>(each), position, 0};
+}
+
+uint8_t* TPipe::GetBaseAddr(int8_t logicPos, cg::CallSite at) {
+    cg::Enter(at);
+    return reinterpret_cast<uint8_t*>(cg::gCore.memory.Start(cg::LocalStoreOf(static_cast<TPosition>(logicPos))));
 }
 
 TEventID TPipe::FetchEventID(HardEvent event, cg::CallSite at) {

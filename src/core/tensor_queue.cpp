@@ -50,18 +50,54 @@ constexpr uint64_t BitOf(size_t buffer) {
 
 }  // namespace
 
-void TensorQueue::Bind(const LocalSpan& first, uint8_t count, QueueEnds ends, int depth, SourceLine at) {
+void TensorQueue::Bind(const LocalSpan& first, uint8_t count, QueueEnds ends, int depth, SourceLine at,
+                       const BufferPool* pool) {
+    Expect(count, ends, depth, at);
+    for (uint32_t buffer = 0; buffer < count; ++buffer) {
+        Place(buffer, {first.buffer + size_t{buffer} * first.bufferBytes, first.bufferBytes}, pool, at);
+    }
+}
+
+void TensorQueue::Expect(uint8_t count, QueueEnds ends, int depth, SourceLine at) {
+    Enter(at);
+    if (count > kMaxPipeBuffers) {
+        Fault(rule::kBufferOverflow, "gives a queue {} buffers, and it holds {}", count, kMaxPipeBuffers);
+    }
     *this = {};
-    first_ = first;
     ends_ = ends;
     depth_ = depth;
     count_ = count;
     generation_ = gCore.eventIds.Generation();
-    for (size_t buffer = 0; depth == 0 && buffer < count; ++buffer) {
-        forwardIds_[buffer] = static_cast<uint8_t>(gCore.eventIds.TakeForQueue(ForwardFlag(ends)).id);
-        backIds_[buffer] = static_cast<uint8_t>(gCore.eventIds.TakeForQueue(BackFlag(ends)).id);
+}
+
+void TensorQueue::Place(uint32_t buffer, const LocalSpan& span, const BufferPool* pool, SourceLine at) {
+    Enter(at);
+    if (buffer >= count_) {
+        Fault(rule::kInvalidTensorQueue,
+              "places buffer {} of a queue that has {}\nInitStartBufHandle must first give their number", buffer,
+              count_);
+    }
+    if (placed_ == 0) {
+        base_ = span.buffer;
+    }
+    placed_ |= BitOf(buffer);
+    pool_ = pool;
+    buffers_[buffer] = {static_cast<int32_t>(span.buffer - base_), span.bufferBytes};
+    if (depth_ == 0) {
+        forwardIds_[buffer] = static_cast<uint8_t>(gCore.eventIds.TakeForQueue(ForwardFlag(ends_)).id);
+        backIds_[buffer] = static_cast<uint8_t>(gCore.eventIds.TakeForQueue(BackFlag(ends_)).id);
         SetBack(buffer, "InitBuffer", at);
     }
+}
+
+LocalSpan TensorQueue::Find(AscendC::TBufHandle handle, SourceLine at) const {
+    Enter(at);
+    for (size_t buffer = 0; buffer < count_; ++buffer) {
+        if (SpanOf(buffer).buffer == reinterpret_cast<std::byte*>(handle)) {
+            return SpanOf(buffer);
+        }
+    }
+    Fault(rule::kInvalidTensorQueue, "names a buffer that is not from this queue");
 }
 
 bool TensorQueue::HasFree() const {
@@ -69,9 +105,7 @@ bool TensorQueue::HasFree() const {
 }
 
 LocalSpan TensorQueue::SpanOf(size_t buffer) const {
-    LocalSpan span = first_;
-    span.buffer += buffer * span.bufferBytes;
-    return span;
+    return {base_ + buffers_[buffer].offset, buffers_[buffer].bytes, ends_.BufferPosition(), 0};
 }
 
 size_t TensorQueue::TakenBuffer(const LocalSpan& span, const char* call) const {
@@ -112,7 +146,7 @@ void TensorQueue::SetBack(size_t buffer, const char* call, SourceLine at) {
     backIds_[buffer] = static_cast<uint8_t>(flag.id);
     freed_ |= BitOf(buffer);
     generation_ = gCore.eventIds.Generation();
-    gCore.eventIds.NoteFreeFlag(flag);
+    gCore.eventIds.NoteFreeFlag({flag, SpanOf(buffer).buffer, pool_, depth_ == 0});
     IssueFlag(call, {Ordering::Kind::Set, flag}, at);
 }
 
@@ -120,8 +154,9 @@ void TensorQueue::AwaitBack(size_t buffer, const char* call, SourceLine at) {
     const PipeFlag flag = BackFlag(ends_, backIds_[buffer]);
     const bool wasFreed = (freed_ & BitOf(buffer)) != 0;
     freed_ &= ~BitOf(buffer);
-    // A Reset of the TPipe has waited for it otherwise.
-    if (wasFreed && generation_ == gCore.eventIds.Generation() && gCore.eventIds.ClaimFreeFlag(flag)) {
+    // A Reset of the TPipe or the pool has waited for it otherwise.
+    if (wasFreed && generation_ == gCore.eventIds.Generation() &&
+        gCore.eventIds.ClaimFreeFlag(flag, SpanOf(buffer).buffer)) {
         IssueFlag(call, {Ordering::Kind::Wait, flag}, at);
         if (depth_ != 0) {
             gCore.eventIds.ReleaseForQueue(flag);
@@ -133,6 +168,10 @@ LocalSpan TensorQueue::Take(Form form, SourceLine at) {
     Enter(at);
     if (count_ == 0) {
         Fault(rule::kInvalidTensorQueue, "calls AllocTensor on a queue that InitBuffer has given no buffers");
+    }
+    if (std::popcount(placed_) < count_) {
+        Fault(rule::kInvalidTensorQueue,
+              "calls AllocTensor on a queue with a buffer that InitBufHandle has not placed");
     }
     if (!HasFree()) {
         Fault(rule::kInvalidTensorQueue,

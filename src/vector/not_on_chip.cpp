@@ -47,7 +47,7 @@ void CheckType(const VectorCall& call) {
 void CheckCountForm(const VectorCall& call) {
     const bool hasIsSetMask = InfoOf(call.op).form == OperandForm::Scalar || call.op == VectorOp::ReduceRepeat;
     if (call.op == VectorOp::Copy) {
-        if (gCore.chip->computesInUb) {
+        if (gCore.chip->computesInUb && call.api != VectorApi::C) {
             Flag(CheckedRule::NotOnChip,
                  "calls Copy with a count, which arch {} lacks\nuse DataCopy, or the repeat form", ArchNumber());
         }

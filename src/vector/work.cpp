@@ -223,8 +223,4 @@ LaneRun LaneRuns::OpenRepeat(size_t repeat) {
             repeat * coverage_.lanes};
 }
 
-SourceLine LastCallLine() {
-    return gRecord != nullptr ? gRecord->at : SourceLine{};
-}
-
 }  // namespace cubegroup::detail

@@ -33,4 +33,12 @@ struct CallSite : SourceLine {
         : SourceLine{callerFile, callerLine, callerAutoSync} {}
 };
 
+/// The line of the core's last call, for a call that cannot take a CallSite.
+SourceLine LastCallLine();
+
+inline CallSite LastCallSite() {
+    const SourceLine last = LastCallLine();
+    return {CallSite::Here(), last.file, last.line};
+}
+
 }  // namespace cubegroup::detail

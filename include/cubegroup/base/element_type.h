@@ -34,7 +34,7 @@ namespace detail {
 
 template <class T>
 constexpr ElementType ElementTypeOf() {
-    using Plain = std::remove_cv_t<T>;
+    using Plain = std::remove_cv_t<AscendC::PrimT<T>>;
     if constexpr (std::is_same_v<Plain, half>) {
         return ElementType::Half;
     } else if constexpr (std::is_same_v<Plain, bfloat16_t>) {
@@ -83,7 +83,10 @@ constexpr decltype(auto) WithElementType(ElementType type, Visitor&& visit) {
 enum class AtomicOp : uint8_t { None, Add, Max, Min };
 
 template <class T, class... Allowed>
-inline constexpr bool kIsOneOf = (std::is_same_v<T, Allowed> || ...);
+inline constexpr bool kIsOneOf = (std::is_same_v<AscendC::PrimT<T>, AscendC::PrimT<Allowed>> || ...);
+
+template <class T>
+inline constexpr bool kIsInteger = std::is_integral_v<AscendC::PrimT<T>>;
 
 }  // namespace detail
 

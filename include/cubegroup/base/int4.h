@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "cubegroup/base/primitive.h"
+
 namespace AscendC {
 
 /// An integer from -8 to 7. One that stands alone takes a byte.
@@ -27,22 +29,22 @@ private:
 namespace cubegroup::detail {
 
 template <class T>
-inline constexpr bool kIsInt4 = std::is_same_v<std::remove_cv_t<T>, AscendC::int4b_t>;
+inline constexpr bool kIsInt4 = std::is_same_v<std::remove_cv_t<AscendC::PrimT<T>>, AscendC::int4b_t>;
 
 /// The bits that an element takes in a tensor.
 template <class T>
-inline constexpr uint32_t kElementBits = kIsInt4<T> ? 4 : 8 * sizeof(T);
+inline constexpr uint32_t kElementBits = kIsInt4<T> ? 4 : 8 * sizeof(AscendC::PrimT<T>);
 
 /// The whole bytes in `count` elements.
 template <class T>
 constexpr uint64_t BytesOfElements(uint64_t count) {
-    return kIsInt4<T> ? count / 2 : count * sizeof(T);
+    return kIsInt4<T> ? count / 2 : count * sizeof(AscendC::PrimT<T>);
 }
 
 /// The whole elements in `bytes`.
 template <class T>
 constexpr uint64_t ElementsInBytes(uint64_t bytes) {
-    return kIsInt4<T> ? bytes * 2 : bytes / sizeof(T);
+    return kIsInt4<T> ? bytes * 2 : bytes / sizeof(AscendC::PrimT<T>);
 }
 
 }  // namespace cubegroup::detail

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "cubegroup/base/element_type.h"
+#include "cubegroup/core/shape_info.h"
 #include "cubegroup/core/tensor_ref.h"
 
 namespace cubegroup::detail {
@@ -57,18 +58,6 @@ void PRINTF(const char* format, Args... args) {
 [[noreturn]] inline void Trap(cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::FailAssertion(nullptr, at);
 }
-
-/// The extents with which DumpTensor lays out its lines.
-struct ShapeInfo {
-    ShapeInfo(uint8_t dimensions, const uint32_t extents[]) : shapeDim(dimensions) {
-        for (size_t axis = 0; axis < dimensions && axis < 8; ++axis) {
-            shape[axis] = extents[axis];
-        }
-    }
-
-    uint8_t shapeDim;
-    uint32_t shape[8] = {};
-};
 
 /// Prints the first `dumpSize` elements of a GlobalTensor or a LocalTensor, under the label `desc`.
 template <class Tensor>

@@ -7,6 +7,8 @@
 #include "cubegroup/base/int4.h"
 #include "cubegroup/base/qualifiers.h"
 #include "cubegroup/core/checked_calls.h"
+#include "cubegroup/core/profile_notes.h"
+#include "cubegroup/core/shape_info.h"
 
 namespace cubegroup::detail {
 
@@ -37,16 +39,16 @@ enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
 template <class T>
 class GlobalTensor {
 public:
-    using PrimType = T;
+    using PrimType = PrimT<T>;
 
     /// Points the tensor at `buffer`. A checked build warns of a copy that goes past `bufferSize` elements.
-    void SetGlobalBuffer(__gm__ T* buffer, uint64_t bufferSize) {
-        data_ = buffer;
+    void SetGlobalBuffer(__gm__ PrimType* buffer, uint64_t bufferSize) {
+        address_ = buffer;
         size_ = bufferSize;
         statedEnd_ = bufferSize == 0 ? 0 : reinterpret_cast<uintptr_t>(GetPhyAddr(bufferSize));
     }
 
-    void SetGlobalBuffer(__gm__ T* buffer) {
+    void SetGlobalBuffer(__gm__ PrimType* buffer) {
         SetGlobalBuffer(buffer, 0);
         size_ = kNoSize;
     }
@@ -54,40 +56,41 @@ public:
     /// The view that starts `offset` elements further on. As on the chip, its GetSize is this one's.
     GlobalTensor operator[](uint64_t offset) const {
         GlobalTensor view = *this;
-        view.data_ = GetPhyAddr(offset);
+        view.address_ = GetPhyAddr(offset);
         return view;
     }
 
     /// A scalar read, through the data cache.
-    [[gnu::always_inline]] std::remove_cv_t<T> GetValue(uint64_t offset) const {
-        cubegroup::detail::NoteTensorElement(data_ + offset);
-        if constexpr (std::is_arithmetic_v<T>) {
+    [[gnu::always_inline]] std::remove_cv_t<PrimType> GetValue(uint64_t offset) const {
+        cubegroup::detail::NoteTensorElement(address_ + offset);
+        if constexpr (std::is_arithmetic_v<PrimType>) {
             // It may be a poll, which must stay in its loop, and come before the reads that it guards.
-            const std::remove_cv_t<T> value = static_cast<const volatile T*>(data_)[offset];
+            const std::remove_cv_t<PrimType> value = static_cast<const volatile PrimType*>(address_)[offset];
             cubegroup::detail::FenceOnWeakHost<__ATOMIC_ACQUIRE>();
             return value;
         } else {
-            return data_[offset];
+            return address_[offset];
         }
     }
 
     /// A scalar write, through the data cache.
-    [[gnu::always_inline]] void SetValue(uint64_t offset, T value) const {
+    [[gnu::always_inline]] void SetValue(uint64_t offset, PrimType value) const {
         // It may be a flag, which must come after what it announces.
         cubegroup::detail::FenceOnWeakHost<__ATOMIC_RELEASE>();
-        data_[offset] = value;
+        address_[offset] = value;
     }
 
     /// The element itself.
-    [[gnu::always_inline]] __gm__ T& operator()(uint64_t offset) const {
-        cubegroup::detail::NoteTensorElement(data_ + offset);
-        return data_[offset];
+    [[gnu::always_inline]] __gm__ PrimType& operator()(uint64_t offset) const {
+        cubegroup::detail::NoteTensorElement(address_ + offset);
+        return address_[offset];
     }
 
     /// The address of an element.
-    __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
+    __gm__ PrimType* GetPhyAddr(uint64_t offset = 0) const {
         // By integers, so that a wild offset is reported where it is used, and is not undefined behaviour here.
-        return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(data_) + cubegroup::detail::BytesOfElements<T>(offset));
+        return reinterpret_cast<PrimType*>(reinterpret_cast<uintptr_t>(address_) +
+                                           cubegroup::detail::BytesOfElements<T>(offset));
     }
 
     /// The number of elements given to SetGlobalBuffer.
@@ -99,6 +102,9 @@ public:
         return size_;
     }
 
+    void SetShapeInfo(const ShapeInfo& shapeInfo, cubegroup::detail::CallSite at = {}) { shape_.Set(shapeInfo, at); }
+    ShapeInfo GetShapeInfo() const { return shape_.Get(); }
+
     /// For cubegroup's own use.
     uintptr_t StatedEnd() const { return statedEnd_; }
 
@@ -107,7 +113,7 @@ public:
     GlobalTensor<U> ReinterpretCast(cubegroup::detail::CallSite at = {}) const {
         cubegroup::detail::NoteMisuse(cubegroup::detail::Misuse::GlobalReinterpretCast, at);
         GlobalTensor<U> view;
-        view.data_ = reinterpret_cast<U*>(data_);
+        view.address_ = reinterpret_cast<PrimT<U>*>(address_);
         view.size_ = size_ == kNoSize
                          ? kNoSize
                          : cubegroup::detail::ElementsInBytes<U>(cubegroup::detail::BytesOfElements<T>(size_));
@@ -116,8 +122,13 @@ public:
     }
 
     /// Changes only the chip's timing.
-    template <CacheRwMode = CacheRwMode::RW>
-    void SetL2CacheHint(CacheMode /*mode*/) {}
+    template <CacheRwMode rwMode = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode mode) {
+        cubegroup::detail::NoteL2CacheHint(address_, mode == CacheMode::CACHE_MODE_DISABLE, static_cast<int>(rwMode));
+    }
+
+    /// Not documented by the vendor, but production kernels use it.
+    __gm__ PrimType* address_ = nullptr;  // NOLINT(readability-identifier-naming): the vendor's name
 
 private:
     template <class U>
@@ -125,9 +136,9 @@ private:
 
     static constexpr uint64_t kNoSize = UINT64_MAX;
 
-    T* data_ = nullptr;
     uint64_t size_ = 0;
     uintptr_t statedEnd_ = 0;
+    cubegroup::detail::ShapeHandle shape_;
 };
 
 }  // namespace AscendC

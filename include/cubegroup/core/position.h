@@ -30,4 +30,27 @@ using QuePosition = TPosition;
 /// A physical store.
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
+/// The store behind a position. CO2 is GM on these chips.
+constexpr Hardware GetPhyType(TPosition pos) {
+    switch (pos) {
+        case TPosition::VECIN:
+        case TPosition::VECOUT:
+        case TPosition::VECCALC: return Hardware::UB;
+        case TPosition::A1:
+        case TPosition::B1:
+        case TPosition::C1:
+        case TPosition::SPM:
+        case TPosition::TSCM: return Hardware::L1;
+        case TPosition::A2: return Hardware::L0A;
+        case TPosition::B2: return Hardware::L0B;
+        case TPosition::CO1: return Hardware::L0C;
+        case TPosition::C2: return Hardware::BIAS;
+        case TPosition::C2PIPE2GM: return Hardware::FIXBUF;
+        case TPosition::GM:
+        case TPosition::CO2:
+        case TPosition::MAX: break;
+    }
+    return Hardware::GM;
+}
+
 }  // namespace AscendC

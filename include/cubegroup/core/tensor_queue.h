@@ -15,6 +15,8 @@ namespace cubegroup::detail {
 
 inline constexpr int kMaxPipeBuffers = 64;
 
+class BufferPool;
+
 /// Where a queue's data comes from and goes to.
 struct QueueEnds {
     AscendC::TPosition source = AscendC::TPosition::GM;
@@ -48,7 +50,13 @@ public:
     enum class Form : uint8_t { Returning, InPlace };
 
     /// Gives the queue `count` consecutive buffers.
-    void Bind(const LocalSpan& first, uint8_t count, QueueEnds ends, int depth, SourceLine at);
+    void Bind(const LocalSpan& first, uint8_t count, QueueEnds ends, int depth, SourceLine at,
+              const BufferPool* pool = nullptr);
+    /// The same in steps, for buffers that the kernel places itself: first their number, and then each one.
+    void Expect(uint8_t count, QueueEnds ends, int depth, SourceLine at);
+    void Place(uint32_t buffer, const LocalSpan& span, const BufferPool* pool, SourceLine at);
+    /// The buffer that begins at `handle`.
+    LocalSpan Find(AscendC::TBufHandle handle, SourceLine at) const;
 
     LocalSpan Take(Form form, SourceLine at);
     void Release(const LocalSpan& span, SourceLine at);
@@ -72,6 +80,10 @@ private:
         uint8_t buffer;
         Event forward;
     };
+    struct Buffer {
+        int32_t offset;  ///< From `base_`.
+        uint32_t bytes;
+    };
 
     LocalSpan SpanOf(size_t buffer) const;
     size_t TakenBuffer(const LocalSpan& span, const char* call) const;
@@ -80,15 +92,18 @@ private:
     void SetBack(size_t buffer, const char* call, SourceLine at);
     void AwaitBack(size_t buffer, const char* call, SourceLine at);
 
-    LocalSpan first_;
+    std::byte* base_ = nullptr;
+    const BufferPool* pool_ = nullptr;  ///< Only tells pools apart, since it may be gone.
     QueueEnds ends_;
     int depth_ = 0;
     uint32_t generation_ = 0;  ///< Of the TPipe's event ids.
+    uint64_t placed_ = 0;
     uint64_t taken_ = 0;
     uint64_t freed_ = 0;  ///< The buffers whose back flag is set.
     uint8_t count_ = 0;
     uint8_t nextToTake_ = 0;
     uint8_t queued_ = 0;
+    std::array<Buffer, kMaxPipeBuffers> buffers_{};
     std::array<Entry, kMaxPipeBuffers> order_{};  ///< Oldest first.
     std::array<uint8_t, kMaxPipeBuffers> backIds_{};
     std::array<uint8_t, kMaxPipeBuffers> forwardIds_{};  ///< At depth 0, where a buffer keeps its ids.
@@ -186,9 +201,35 @@ public:
     /// Waits for the flags of the buffers that were freed, and gives their event ids back.
     void FreeAllEvent(CallSite at = {}) { queue_.FreeEvents(at); }
 
-private:
-    friend class TPipe;
+    /// The same calls on a buffer's handle.
+    bool EnQue(TBufHandle buf, CallSite at = {}) {
+        queue_.Push(queue_.Find(buf, at), nullptr, at);
+        return true;
+    }
+    TBufHandle DeQue(CallSite at = {}) {
+        return reinterpret_cast<TBufHandle>(queue_.Pop(Form::Returning, {}, at).buffer);
+    }
+    void FreeBuffer(TBufHandle buf, CallSite at = {}) { queue_.Release(queue_.Find(buf, at), at); }
+    TBuffAddr GetBufferAddr(TBufHandle buf, CallSite at = {}) const {
+        const cubegroup::detail::LocalSpan span = queue_.Find(buf, at);
+        return {span, span.bufferBytes};
+    }
 
+    /// For a pool of the kernel's own: the number of buffers, and then the place of each.
+    void InitStartBufHandle(TBufHandle /*startBufhandle*/, uint8_t num, uint32_t /*len*/, CallSite at = {}) {
+        queue_.Expect(num, {src, dst}, depth, at);
+    }
+    template <class Pool>
+    void InitBufHandle(Pool* bufPool, uint32_t index, TBufHandle /*bufhandle*/, uint32_t curPoolAddr, uint32_t len,
+                       CallSite at = {}) {
+        const TPosition position = cubegroup::detail::QueueEnds{src, dst}.BufferPosition();
+        queue_.Place(index, bufPool->Pool().BufferAt(position, curPoolAddr, len, at), &bufPool->Pool(), at);
+    }
+
+    /// For cubegroup's own use.
+    cubegroup::detail::TensorQueue& Queue() { return queue_; }
+
+private:
     cubegroup::detail::TensorQueue queue_;
 };
 

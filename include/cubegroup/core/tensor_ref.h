@@ -15,11 +15,7 @@ struct TensorRef {
 
     template <class T>
     TensorRef(const AscendC::LocalTensor<T>& tensor)
-        : local(tensor.Span()),
-          statedEnd(reinterpret_cast<uintptr_t>(local.buffer) + static_cast<uintptr_t>(local.offset) +
-                    tensor.GetLength()),
-          isLocal(true),
-          given(true) {}
+        : local(tensor.Span()), statedEnd(tensor.StatedEnd()), isLocal(true), given(true) {}
 
     /// These two state no size.
     TensorRef(const LocalSpan& span) : local(span), isLocal(true), given(true) {}

@@ -6,19 +6,19 @@
 #include <type_traits>
 
 #include "cubegroup/base/arch.h"
+#include "cubegroup/base/block_sizes.h"
 #include "cubegroup/base/half.h"
+#include "cubegroup/base/primitive.h"
 
 namespace AscendC {
 
 /// The sizes of a block, a repeat and a fractal.
-inline constexpr int32_t ONE_BLK_SIZE = 32;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr int32_t DEFAULT_BLK_NUM = 8;
 inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr int32_t MAX_REPEAT_TIMES = 255;
-inline constexpr int32_t BLOCK_CUBE = 16;
 
 /// The elements of 8, 16 and 32 bits in a block and in a repeat.
 inline constexpr int32_t B8_DATA_NUM_PER_BLOCK = 32;
@@ -93,8 +93,6 @@ template <class T, class U>
 using IsSameType = std::is_same<T, U>;
 template <bool condition, class IfTrue, class IfFalse>
 using Conditional = std::conditional<condition, IfTrue, IfFalse>;
-template <class T>
-using PrimT = T;
 template <class T, class... Allowed>
 constexpr bool SupportType() {
     return (std::is_same_v<T, Allowed> || ...);

@@ -114,7 +114,7 @@ private:
 };
 
 template <class T>
-using ScalarOf = std::type_identity_t<TypedScalar<T>>;
+using ScalarOf = TypedScalar<AscendC::PrimT<T>>;
 
 template <class T>
 inline constexpr bool kIsFloating = kIsOneOf<T, half, bfloat16_t, float>;
@@ -122,23 +122,15 @@ inline constexpr bool kIsFloating = kIsOneOf<T, half, bfloat16_t, float>;
 /// True, or a compile error if T is outside the domain.
 template <Domain kDomain, class T>
 constexpr bool CheckDomain() {
-    static_assert(kDomain != Domain::Numbers || kIsFloating<T> || std::is_integral_v<T>,
+    static_assert(kDomain != Domain::Numbers || kIsFloating<T> || kIsInteger<T>,
                   "vector calls take half, bfloat16_t, float or integers");
     static_assert(kDomain != Domain::Floats || kIsFloating<T>, "this vector call takes half, bfloat16_t or float");
-    static_assert(kDomain != Domain::Integers || std::is_integral_v<T>, "this vector call takes integers");
+    static_assert(kDomain != Domain::Integers || kIsInteger<T>, "this vector call takes integers");
     return true;
 }
 
 /// Like every vector call, it does nothing on an AIC, as on the chip.
 void RunElementwise(const VectorCall& call, SourceLine at);
-
-/// The line of the core's last call, for a call that cannot take a CallSite.
-SourceLine LastCallLine();
-
-inline CallSite LastCallSite() {
-    const SourceLine last = LastCallLine();
-    return {CallSite::Here(), last.file, last.line};
-}
 
 }  // namespace cubegroup::detail
 
