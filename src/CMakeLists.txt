@@ -42,7 +42,8 @@ set_property(TARGET cubegroup APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURC
 
 # The kernels take long enough to be a translation unit of their own.
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-cubegroup_always_optimise(matmul/runtime_kernels.cpp high_level/maths/lane_loops.cpp ${vector_sources})
+file(GLOB cube_sources cube/*.cpp copy/*.cpp)
+cubegroup_always_optimise(matmul/runtime_kernels.cpp high_level/maths/lane_loops.cpp ${vector_sources} ${cube_sources})
 
 # JSON takes long to optimise, and is written once.
 set_source_files_properties(report/json_text.cpp report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
