@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "cubegroup/core/builtins.h"
+#include "cubegroup/core/execution.h"
 #include "cubegroup/core/layout.h"
 #include "cubegroup/core/scalar.h"
 #include "cubegroup/core/sdk_internals.h"
@@ -17,7 +18,11 @@
 #include "cubegroup/host/safe_memory.h"
 #include "cubegroup/intrinsics/intrinsics.h"
 #include "cubegroup/kernel.h"
+#include "cubegroup/operator/data_type_names.h"
 #include "cubegroup/operator/tensor_list.h"
+#include "cubegroup/vector/absent.h"
+#include "cubegroup/vector/numeric_limits.h"
+#include "cubegroup/vector/pointer_calls.h"
 
 #ifndef __CCE_AICORE__
 #if __NPU_ARCH__ == 3510

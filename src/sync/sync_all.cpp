@@ -10,6 +10,7 @@
 #include "cubegroup/core/identity.h"
 #include "cubegroup/sync/sync.h"
 #include "report/core_record.h"
+#include "sync/block_order.h"
 #include "sync/sync_data.h"
 
 namespace cubegroup::detail {
@@ -147,6 +148,9 @@ void PassBlockSignal(const int32_t* gm, const LocalSpan& ub, int64_t slot, int b
 
 Explanation ExplainSyncWait(const Snapshot& snapshot, const PublishedWait& wait) {
     const WaitReason& reason = wait.reason;
+    if (reason.kind == WaitKind::BlockSignal && reason.detail == kWaitForTurn) {
+        return ExplainWaitForTurn(reason);
+    }
     if (reason.kind == WaitKind::BlockSignal) {
         const bool isWaiter = wait.condition.value == 1;
         Explanation explanation{

@@ -7,6 +7,7 @@
 
 #include "core/core.h"
 #include "report/core_record.h"
+#include "vector/conversion.h"
 #include "vector/loops.h"
 #include "vector/not_on_chip.h"
 #include "vector/work.h"
@@ -57,6 +58,15 @@ void SaturateFloats(const float* from, T* to, size_t count) {
     });
 }
 
+/// Keeps the low bits of whole numbers.
+template <class T>
+void WrapFloats(const float* from, T* to, size_t count) {
+    std::transform(from, from + count, to, [](float value) {
+        const auto low = static_cast<uint64_t>(std::isfinite(value) ? std::fmod(std::abs(value), 0x1p64F) : 0);
+        return static_cast<T>(value < 0 ? 0 - low : low);
+    });
+}
+
 void CastFloats(const float* from, std::byte* to, ElementType type, size_t count, Rounding mode, bool toWhole) {
     alignas(64) std::array<float, kRunLanes> whole;
     if (toWhole) {
@@ -65,7 +75,8 @@ void CastFloats(const float* from, std::byte* to, ElementType type, size_t count
     }
     WithElementType(type, [&]<class T>(T /*element*/) {
         if constexpr (std::is_integral_v<T>) {
-            SaturateFloats(from, reinterpret_cast<T*>(to), count);
+            const auto convert = gCore.registers.saturatesCasts ? SaturateFloats<T> : WrapFloats<T>;
+            convert(from, reinterpret_cast<T*>(to), count);
         } else if constexpr (sizeof(T) == 2) {
             if (mode == Rounding::NearestEven) {
                 StoreFloats(from, to, type, count);
@@ -87,6 +98,7 @@ void CastIntegers(const From* from, std::byte* to, ElementType type, size_t coun
         CastFloats(floats.data(), to, type, count, mode, false);
         return;
     }
+    const bool saturates = gCore.registers.saturatesCasts;
     std::array<int64_t, kRunLanes> wide;
     std::copy_n(from, count, wide.begin());
     WithElementType(type, [&]<class T>(T /*element*/) {
@@ -94,7 +106,8 @@ void CastIntegers(const From* from, std::byte* to, ElementType type, size_t coun
             if constexpr (std::is_integral_v<T>) {
                 constexpr auto kMost =
                     static_cast<int64_t>(std::min<uint64_t>(std::numeric_limits<T>::max(), INT64_MAX));
-                return static_cast<T>(std::clamp<int64_t>(value, std::numeric_limits<T>::min(), kMost));
+                return static_cast<T>(saturates ? std::clamp<int64_t>(value, std::numeric_limits<T>::min(), kMost)
+                                                : value);
             } else if constexpr (std::is_same_v<From, int32_t> && std::is_same_v<T, half>) {
                 return half(static_cast<double>(value) *
                             half::FromBits(static_cast<uint16_t>(gCore.registers.dequantScale)));
@@ -109,30 +122,56 @@ void CastIntegers(const From* from, std::byte* to, ElementType type, size_t coun
 
 }  // namespace
 
+void SaturateShortFloats(std::byte* lanes, ElementType type, size_t count) {
+    if (type != ElementType::Half && type != ElementType::Bfloat16) {
+        return;
+    }
+    constexpr uint16_t kMagnitude = 0x7fff;
+    const uint16_t infinity = type == ElementType::Half ? 0x7c00 : 0x7f80;
+    for (uint16_t& bits : std::span(reinterpret_cast<uint16_t*>(lanes), count)) {
+        if ((bits & kMagnitude) > infinity) {
+            bits = 0;
+        } else if ((bits & kMagnitude) == infinity) {
+            --bits;
+        }
+    }
+}
+
+void ConvertLanes(const Conversion& conversion, const std::byte* source, std::byte* target, size_t count) {
+    const ElementType from = conversion.from;
+    const ElementType to = conversion.to;
+    const Rounding rounding = RoundingOf(conversion.mode);
+    if (IsFloating(from)) {
+        const bool toWhole = !IsFloating(to) || (from == to && conversion.mode != AscendC::RoundMode::CAST_NONE);
+        alignas(64) std::array<float, kRunLanes> room;
+        CastFloats(AsFloats(source, from, count, room.data()), target, to, count, rounding, toWhole);
+    } else {
+        WithElementType(from, [&]<class From>(From /*element*/) {
+            if constexpr (std::is_integral_v<From> && kCanCast<From>) {
+                CastIntegers(reinterpret_cast<const From*>(source), target, to, count, rounding);
+            }
+        });
+    }
+    if (gCore.registers.saturatesFloats) {
+        SaturateShortFloats(target, to, count);
+    }
+}
+
 void RunCast(const VectorCall& call, AscendC::RoundMode mode, SourceLine at) {
     const ElementType from = call.a.type;
     const ElementType to = call.dst.type;
+    if (from == ElementType::Int4 || to == ElementType::Int4) {
+        CastPacked(call, mode, at);
+        return;
+    }
     const VectorWork work(call, SizeOf(from) >= SizeOf(to) ? from : to, at);
     if (!work) {
         return;
     }
     CheckCastOnChip(call, mode);
-    const bool toWhole = !IsFloating(to) || (from == to && mode != AscendC::RoundMode::CAST_NONE);
-    const Rounding rounding = RoundingOf(mode);
     const std::array operands{work.Read(call.a), Footprint{}, work.Write(call.dst)};
     const Issued issued(work.Describe(operands));
-    ForEachRun(work, issued, [&](const LaneRun& run) {
-        if (IsFloating(from)) {
-            alignas(64) std::array<float, kRunLanes> room;
-            CastFloats(AsFloats(run.a, from, run.count, room.data()), run.dst, to, run.count, rounding, toWhole);
-            return;
-        }
-        WithElementType(from, [&]<class From>(From /*element*/) {
-            if constexpr (std::is_integral_v<From> && kCanCast<From>) {
-                CastIntegers(reinterpret_cast<const From*>(run.a), run.dst, to, run.count, rounding);
-            }
-        });
-    });
+    ForEachRun(work, issued, [&](const LaneRun& run) { ConvertLanes({from, to, mode}, run.a, run.dst, run.count); });
 }
 
 }  // namespace cubegroup::detail

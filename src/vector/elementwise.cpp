@@ -6,6 +6,7 @@
 
 #include "core/core.h"
 #include "report/findings.h"
+#include "vector/conversion.h"
 #include "vector/lane_functions.h"
 #include "vector/loops.h"
 #include "vector/work.h"
@@ -132,6 +133,9 @@ void ComputeThroughFloats(const Kernel& kernel, const VectorCall& call, const La
     }
     compute(room[2].data());
     StoreFloats(room[2].data(), run.dst, call.dst.type, run.count);
+    if (gCore.registers.saturatesFloats) {
+        SaturateShortFloats(run.dst, call.dst.type, run.count);
+    }
 }
 
 /// Whether every operand is a tensor whose lanes lie side by side, so that no run needs a buffer.

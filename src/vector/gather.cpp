@@ -8,64 +8,12 @@
 #include "core/core.h"
 #include "report/findings.h"
 #include "vector/loops.h"
+#include "vector/pick.h"
+#include "vector/rearrangement.h"
 #include "vector/work.h"
 
 namespace cubegroup::detail {
 namespace {
-
-/// The store that holds `source`, which an offset may reach all of. An array outside the stores has only itself.
-LocalSpan ReachableFrom(const LocalSpan& source) {
-    const std::optional<LocalAddress> place = gCore.memory.Find(source.Data());
-    if (!place) {
-        return source;
-    }
-    return {gCore.memory.Start(place->store), gCore.memory.Capacity(place->store), source.position, place->offset};
-}
-
-/// The `bytes` at each offset from `source`. A plain build needs only the bounds of them all. A checked one has each
-/// run of the blocks that they touch, since other pipes may be at work between those.
-std::vector<Footprint> DescribePicks(const char* name, const LocalSpan& source, std::span<const uint32_t> offsets,
-                                     size_t bytes) {
-    const auto [lowest, highest] = std::minmax_element(offsets.begin(), offsets.end());
-    Footprint all = DescribeBytes(name, ReachableFrom(source), *highest - *lowest + bytes, Access::Read, Flow::Opaque);
-    all.offset = *lowest;
-    if (!gCore.checked || all.runBytes > all.tensor.local.bufferBytes) {
-        return {all};
-    }
-    std::vector<bool> touched(CeilDiv<size_t>(all.runBytes, kBlockBytes));
-    for (const uint32_t offset : offsets) {
-        touched[(offset - *lowest) / kBlockBytes] = true;
-    }
-    std::vector<Footprint> runs;
-    for (auto first = touched.begin(); first != touched.end();) {
-        const auto end = std::find(first, touched.end(), false);
-        Footprint& run = runs.emplace_back(all);
-        run.offset += static_cast<size_t>(first - touched.begin()) * kBlockBytes;
-        run.runBytes =
-            std::min<size_t>(static_cast<size_t>(end - first) * kBlockBytes, all.offset + all.runBytes - run.offset);
-        first = std::find(end, touched.end(), true);
-    }
-    return runs;
-}
-
-/// The `bytes` at each offset from the call's source, side by side.
-std::vector<std::byte> Pick(const VectorCall& call, std::span<const uint32_t> offsets, size_t bytes, SourceLine at) {
-    const auto stray =
-        std::find_if(offsets.begin(), offsets.end(), [bytes](uint32_t offset) { return (offset & (bytes - 1)) != 0; });
-    if (stray != offsets.end()) {
-        Flag(CheckedRule::MisalignedWarning,
-             "calls {} with the offset {}, which must be a multiple of {}\noffsets count bytes", call.name, *stray,
-             bytes);
-    }
-    const std::vector<Footprint> operands = DescribePicks(call.name, call.a.span, offsets, bytes);
-    const Issued issued({call.name, Family::Vector, Pipe::V, at, operands});
-    const std::byte* source = issued.Operand(0) - operands[0].offset;
-    std::vector<std::byte> picked(offsets.size() * bytes);
-    for (size_t index = 0; index < offsets.size(); ++index) {
-        std::memcpy(&picked[index * bytes], source + offsets[index], bytes);
-    }
-    return picked;
-}
 
 /// Calls `visit(repeat, lane)` for each lane that takes part.
 template <class Visitor>
@@ -77,6 +25,29 @@ void ForEachCoveredLane(const Coverage& coverage, Visitor visit) {
             }
         }
     }
+}
+
+/// The offsets of Gather's lanes that take part.
+std::vector<uint32_t> ReadLaneOffsets(const VectorWork& work, uint32_t base, SourceLine at) {
+    std::array operands{work.Read(work.Call().b)};
+    operands[0].flow = Flow::Consumed;
+    const Issued issued({work.Call().name, Family::Vector, Pipe::V, at, operands});
+    const Coverage& coverage = work.Covered();
+    const auto* given = reinterpret_cast<const uint32_t*>(issued.Operand(0));
+    std::vector<uint32_t> offsets;
+    ForEachCoveredLane(
+        coverage, [&](size_t repeat, size_t lane) { offsets.push_back(base + given[repeat * coverage.lanes + lane]); });
+    return offsets;
+}
+
+/// Calls `store(picked, dst)` with the picks side by side.
+template <class Store>
+void StorePicks(const VectorWork& work, const Picks& picks, SourceLine at, Store store) {
+    const VectorCall& call = work.Call();
+    std::vector<Footprint> operands = picks.Operands();
+    operands.push_back(work.Write(call.dst));
+    Rearrange(call.name, operands, at,
+              [&](OperandStarts starts) { store(picks.Collect(starts.front()), work.Place(call.dst, starts.back())); });
 }
 
 /// Each byte of a fixed pattern.
@@ -115,7 +86,7 @@ std::vector<size_t> KeptOffsets(const VectorCall& call, size_t lanes, SourceLine
 
 /// The first `bytes` of each repeat of GatherMask's source: its whole blocks, and the rest.
 std::array<Footprint, 2> DescribeRows(const VectorCall& call, size_t bytes) {
-    Footprint blocks = DescribeBytes(call.name, call.a.span, kBlockBytes, Access::Read, Flow::Opaque);
+    Footprint blocks = DescribeBytes(call.name, call.a.span, kBlockBytes, Access::Read, Flow::Lanes);
     blocks.axes[0] = {bytes / kBlockBytes, static_cast<size_t>(call.a.blockStride) * kBlockBytes};
     blocks.axes[1] = {static_cast<size_t>(call.extent.number), static_cast<size_t>(call.a.repeatStride) * kBlockBytes};
     Footprint rest = blocks;
@@ -132,22 +103,14 @@ void RunGather(const VectorCall& call, uint32_t baseOffset, SourceLine at) {
     if (!work) {
         return;
     }
-    std::array operands{work.Read(call.b), work.Write(call.dst)};
-    operands[0].flow = Flow::Consumed;
-    operands[1].flow = Flow::Opaque;
-    const Issued issued({call.name, Family::Vector, Pipe::V, at, operands});
-    const Coverage& coverage = work.Covered();
-    const auto* given = reinterpret_cast<const uint32_t*>(issued.Operand(0));
-    std::vector<uint32_t> offsets;
-    ForEachCoveredLane(coverage, [&](size_t repeat, size_t lane) {
-        offsets.push_back(baseOffset + given[repeat * coverage.lanes + lane]);
-    });
-    const PlacedOperand dst = work.Place(call.dst, issued.Operand(1));
-    const std::vector<std::byte> picked = Pick(call, offsets, dst.elementBytes, at);
-    WithWordOf(call.dst.type, [&]<class Word>(Word /*word*/) {
-        const auto* next = reinterpret_cast<const Word*>(picked.data());
-        ForEachCoveredLane(
-            coverage, [&](size_t repeat, size_t lane) { *reinterpret_cast<Word*>(dst.Lane(repeat, lane)) = *next++; });
+    const Picks picks(call, ReadLaneOffsets(work, baseOffset, at), SizeOf(call.dst.type));
+    StorePicks(work, picks, at, [&](const std::vector<std::byte>& picked, const PlacedOperand& dst) {
+        WithWordOf(call.dst.type, [&]<class Word>(Word /*word*/) {
+            const auto* next = reinterpret_cast<const Word*>(picked.data());
+            ForEachCoveredLane(work.Covered(), [&](size_t repeat, size_t lane) {
+                *reinterpret_cast<Word*>(dst.Lane(repeat, lane)) = *next++;
+            });
+        });
     });
 }
 
@@ -157,17 +120,13 @@ void RunGatherBlocks(const VectorCall& call, SourceLine at) {
         return;
     }
     const size_t blocks = work.Covered().repeats * kBlocksInRepeat;
-    std::array operands{DescribeBytes(call.name, call.b.span, blocks * sizeof(uint32_t), Access::Read, Flow::Consumed),
-                        work.Write(call.dst)};
-    operands[1].flow = Flow::Opaque;
-    const Issued issued({call.name, Family::Vector, Pipe::V, at, operands});
-    const std::vector<std::byte> picked =
-        Pick(call, {reinterpret_cast<const uint32_t*>(issued.Operand(0)), blocks}, kBlockBytes, at);
-    const PlacedOperand dst = work.Place(call.dst, issued.Operand(1));
-    for (size_t block = 0; block < blocks; ++block) {
-        std::memcpy(dst.Lane(block / kBlocksInRepeat, 0) + block % kBlocksInRepeat * dst.blockStride,
-                    &picked[block * kBlockBytes], kBlockBytes);
-    }
+    const Picks picks(call, ReadOffsets(call.name, call.b.span, blocks, at), kBlockBytes);
+    StorePicks(work, picks, at, [blocks](const std::vector<std::byte>& picked, const PlacedOperand& dst) {
+        for (size_t block = 0; block < blocks; ++block) {
+            std::memcpy(dst.Lane(block / kBlocksInRepeat, 0) + block % kBlocksInRepeat * dst.blockStride,
+                        &picked[block * kBlockBytes], kBlockBytes);
+        }
+    });
 }
 
 uint64_t RunGatherMask(const VectorCall& call, bool counts, uint32_t lanes, SourceLine at) {
@@ -185,13 +144,22 @@ uint64_t RunGatherMask(const VectorCall& call, bool counts, uint32_t lanes, Sour
     const std::vector<size_t> kept = KeptOffsets(call, rowLanes, at);
     const auto [blocks, rest] = DescribeRows(call, rowLanes * elementBytes);
     const std::array operands{
-        blocks, rest, DescribeBytes(call.name, call.dst.span, kept.size() * elementBytes, Access::Write, Flow::Opaque)};
-    const Issued issued({call.name, Family::Vector, Pipe::V, at, operands});
-    WithWordOf(call.dst.type, [&, source = issued.Operand(0)]<class Word>(Word /*word*/) {
-        std::transform(kept.begin(), kept.end(), reinterpret_cast<Word*>(issued.Operand(2)),
-                       [source](size_t offset) { return *reinterpret_cast<const Word*>(source + offset); });
+        blocks, rest, DescribeBytes(call.name, call.dst.span, kept.size() * elementBytes, Access::Write, Flow::Lanes)};
+    Rearrange(call.name, operands, at, [&](OperandStarts starts) {
+        // A row of less than a block is all in the second operand.
+        const std::byte* source = starts[0] != nullptr ? starts[0] : starts[1];
+        WithWordOf(call.dst.type, [&]<class Word>(Word /*word*/) {
+            std::transform(kept.begin(), kept.end(), reinterpret_cast<Word*>(starts[2]),
+                           [source](size_t offset) { return *reinterpret_cast<const Word*>(source + offset); });
+        });
     });
+    gCore.registers.intrinsics.keptElements = static_cast<int64_t>(kept.size());
     return kept.size();
+}
+
+int64_t KeptByGatherMask(SourceLine at) {
+    Enter(at);
+    return gCore.registers.intrinsics.keptElements;
 }
 
 }  // namespace cubegroup::detail

@@ -33,13 +33,16 @@ void SetLeadingLanes(uint64_t count, size_t lanes) {
 void CountBitsOfNumber(const VectorCall& call) {
     constexpr std::string_view kRemedy = "give the count as the array {count, 0}, or by SetVectorMask";
     const uint64_t number = call.extent.mask.low;
+    gCore.registers.maskHigh = 0;
     if (number > 32) {
-        Fault(rule::kInvalidOperand,
-              "calls {} in counter mode with the mask {}, which the chip takes for a count of that many one-bits\n{}",
-              call.name, static_cast<int64_t>(number), kRemedy);
+        // That count is past the end of any buffer, so the kernel goes on with the one that it meant.
+        gCore.registers.maskLow = number;
+        Flag(CheckedRule::InvalidOperandWarning,
+             "calls {} in counter mode with the mask {}, which the chip takes for a count of that many one-bits\n{}",
+             call.name, static_cast<int64_t>(number), kRemedy);
+        return;
     }
     gCore.registers.maskLow = LowOnes(number);
-    gCore.registers.maskHigh = 0;
     if (number > 1) {
         Flag(CheckedRule::InvalidOperandWarning,
              "calls {} in counter mode with the mask {}, which the chip takes for a count of {}\n{}", call.name, number,

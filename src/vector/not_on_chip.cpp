@@ -96,7 +96,11 @@ struct CastPairs {
 
 uint8_t ModesOfCast(ElementType from, ElementType to) {
     using namespace types;
-    static constexpr std::array<CastPairs, 21> kPairs{{
+    static constexpr std::array<CastPairs, 25> kPairs{{
+        {kI4, kF16, kNoRounding, kNoRounding},
+        {kI4, kI16 + kBf16, 0, kNoRounding},
+        {kI16, kI4, 0, kNoRounding},
+        {kF16, kI4, kAllButOdd, kFiveRoundings},
         {k8Bits, kF16, kNoRounding, kNoRounding},
         {kI8, kI16 + kI32, 0, kNoRounding},
         {kU8, kU16 + kU32, 0, kNoRounding},

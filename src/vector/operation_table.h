@@ -42,6 +42,7 @@ inline constexpr TypeSet kF16{ElementType::Half};
 inline constexpr TypeSet kBf16{ElementType::Bfloat16};
 inline constexpr TypeSet kF32{ElementType::Float};
 inline constexpr TypeSet kF64{ElementType::Double};
+inline constexpr TypeSet kI4{ElementType::Int4};
 inline constexpr TypeSet kI8{ElementType::Int8};
 inline constexpr TypeSet kU8{ElementType::Uint8};
 inline constexpr TypeSet kI16{ElementType::Int16};

@@ -125,16 +125,18 @@ Reduced BestOfRepeats(const VectorWork& work, std::span<const Reduced> repeats, 
     }
     gCore.registers.reducedExtreme = best.value;
     gCore.registers.reducedIndex = best.index;
+    gCore.registers.reducedType = work.Call().a.type;
     return best;
 }
 
 /// The chip's accumulator adds the repeats in order, and the core's register keeps the sum.
-float AccumulateRepeats(std::span<const Reduced> repeats) {
+float AccumulateRepeats(const VectorWork& work, std::span<const Reduced> repeats) {
     float sum = -0.0F;
     for (const Reduced& repeat : repeats) {
         sum += repeat.value;
     }
     gCore.registers.reducedSum = sum;
+    gCore.registers.reducedType = work.Call().a.type;
     return sum;
 }
 
@@ -143,7 +145,7 @@ Reduced CombineRepeats(const VectorWork& work, std::span<const Reduced> repeats,
         return BestOfRepeats(work, repeats, type);
     }
     if (work.Call().extent.isCount) {
-        return {AccumulateRepeats(repeats)};
+        return {AccumulateRepeats(work, repeats)};
     }
     std::vector<float> sums(repeats.size());
     std::transform(repeats.begin(), repeats.end(), sums.begin(), [](const Reduced& sum) { return sum.value; });
@@ -274,7 +276,7 @@ void RunReduce(const VectorCall& call, Reduction reduction, SourceLine at) {
         }
     }
     if (groups == 1 && reduction.type == ReduceType::SUM) {
-        AccumulateRepeats(results);
+        AccumulateRepeats(work, results);
     } else if (groups == 1) {
         BestOfRepeats(work, results, reduction.type);
     }

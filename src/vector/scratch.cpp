@@ -26,7 +26,7 @@ Footprint DescribeScratch(const char* name, const LocalSpan& scratch, ScratchUse
 
 void FillWithJunk(const Issued& issued, std::span<const Footprint> operands, size_t index) {
     if (!operands[index].Empty()) {
-        std::memset(issued.Operand(index), 0xff, operands[index].runBytes);
+        std::fill_n(issued.Operand(index), operands[index].runBytes, kScratchJunk);
     }
 }
 

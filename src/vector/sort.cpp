@@ -7,6 +7,7 @@
 #include "core/core.h"
 #include "report/core_record.h"
 #include "vector/loops.h"
+#include "vector/rearrangement.h"
 #include "vector/scratch.h"
 #include "vector/work.h"
 
@@ -154,18 +155,19 @@ void RunExtract(const VectorCall& call, SourceLine at) {
     }
     const size_t scoreBytes = SizeOf(call.a.type);
     const std::array operands{
-        DescribeBytes(call.name, call.a.span, count * sizeof(SortEntry), Access::Read, Flow::Opaque),
-        DescribeBytes(call.name, call.dst.span, count * scoreBytes, Access::Write, Flow::Opaque),
-        DescribeBytes(call.name, call.b.span, count * sizeof(uint32_t), Access::Write, Flow::Opaque)};
-    const Issued issued({call.name, Family::Vector, Pipe::V, at, operands});
-    const auto* sorted = reinterpret_cast<const SortEntry*>(issued.Operand(0));
-    const std::vector<SortEntry> entries(sorted, sorted + count);
-    std::byte* scores = issued.Operand(1);
-    auto* indices = reinterpret_cast<uint32_t*>(issued.Operand(2));
-    for (size_t index = 0; index < count; ++index) {
-        std::memcpy(scores + index * scoreBytes, &entries[index].scoreBits, scoreBytes);
-        indices[index] = entries[index].index;
-    }
+        DescribeBytes(call.name, call.a.span, count * sizeof(SortEntry), Access::Read, Flow::Lanes),
+        DescribeBytes(call.name, call.dst.span, count * scoreBytes, Access::Write, Flow::Lanes),
+        DescribeBytes(call.name, call.b.span, count * sizeof(uint32_t), Access::Write, Flow::Lanes)};
+    Rearrange(call.name, operands, at, [&](OperandStarts starts) {
+        const auto* sorted = reinterpret_cast<const SortEntry*>(starts[0]);
+        const std::vector<SortEntry> entries(sorted, sorted + count);
+        std::byte* scores = starts[1];
+        auto* indices = reinterpret_cast<uint32_t*>(starts[2]);
+        for (size_t index = 0; index < count; ++index) {
+            std::memcpy(scores + index * scoreBytes, &entries[index].scoreBits, scoreBytes);
+            indices[index] = entries[index].index;
+        }
+    });
 }
 
 }  // namespace cubegroup::detail

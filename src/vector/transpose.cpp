@@ -5,6 +5,7 @@
 #include "core/core.h"
 #include "report/core_record.h"
 #include "vector/loops.h"
+#include "vector/rearrangement.h"
 #include "vector/scratch.h"
 #include "vector/work.h"
 
@@ -32,16 +33,17 @@ void TransposeWords(const Word* source, Word* target, size_t rows, size_t column
 void TransposeMatrices(const VectorCall& call, Matrices shape, const Footprint& scratch, SourceLine at) {
     const size_t elements = shape.rows * shape.columns;
     const size_t bytes = shape.count * elements * SizeOf(call.a.type);
-    const std::array operands{DescribeBytes(call.name, call.a.span, bytes, Access::Read, Flow::Opaque), scratch,
-                              DescribeBytes(call.name, call.dst.span, bytes, Access::Write, Flow::Opaque)};
-    const Issued issued({call.name, Family::Vector, Pipe::V, at, operands});
-    const std::vector<std::byte> copy(issued.Operand(0), issued.Operand(0) + bytes);
-    FillWithJunk(issued, operands, 1);
-    WithWordOf(call.a.type, [&]<class Word>(Word /*word*/) {
-        for (size_t matrix = 0; matrix < shape.count; ++matrix) {
-            TransposeWords(reinterpret_cast<const Word*>(copy.data()) + matrix * elements,
-                           reinterpret_cast<Word*>(issued.Operand(2)) + matrix * elements, shape.rows, shape.columns);
-        }
+    const std::array operands{DescribeBytes(call.name, call.a.span, bytes, Access::Read, Flow::Lanes), scratch,
+                              DescribeBytes(call.name, call.dst.span, bytes, Access::Write, Flow::Lanes)};
+    Rearrange(call.name, operands, at, [&](OperandStarts starts) {
+        const std::vector<std::byte> copy(starts[0], starts[0] + bytes);
+        std::fill_n(starts[1], scratch.runBytes, kScratchJunk);
+        WithWordOf(call.a.type, [&]<class Word>(Word /*word*/) {
+            for (size_t matrix = 0; matrix < shape.count; ++matrix) {
+                TransposeWords(reinterpret_cast<const Word*>(copy.data()) + matrix * elements,
+                               reinterpret_cast<Word*>(starts[2]) + matrix * elements, shape.rows, shape.columns);
+            }
+        });
     });
 }
 
@@ -77,7 +79,7 @@ void DescribeList(const std::array<LocalSpan, kListed>& spans, const ListShape& 
     const size_t stride = shape.strideInBlocks * kBlockBytes;
     for (size_t index = 0; index < kListed; ++index) {
         Footprint& operand = operands[index];
-        operand = DescribeBytes(kBlockTranspose, spans[index], shape.runBytes, access, Flow::Opaque);
+        operand = DescribeBytes(kBlockTranspose, spans[index], shape.runBytes, access, Flow::Lanes);
         operand.offset = (shape.repeats == 1 ? stride : 0) + (shape.highHalf ? kBlockBytes - shape.runBytes : 0);
         operand.axes[0] = {shape.repeats, stride};
     }
@@ -132,23 +134,22 @@ void RunBlockTranspose(ElementType type, const BlockList& dst, const BlockList& 
                  Access::Read, operands.data());
     DescribeList(SpansOf(dst, at), {params.repeatTimes, params.dstRepStride, runBytes, params.dstHighHalf},
                  Access::Write, &operands[kListed]);
-    const Issued issued({kBlockTranspose, Family::Vector, Pipe::V, at, operands});
-    WithWordOf(type, [&]<class Word>(Word /*word*/) {
-        constexpr size_t kColumns = std::min(kListed, kBlockBytes / sizeof(Word));
-        std::array<Word, kListed * kColumns> rows;
-        std::array<Word, kListed * kColumns> columns;
-        for (size_t repeat = 0; repeat < params.repeatTimes; ++repeat) {
-            const auto run = [&](size_t index) {
-                return issued.Operand(index) + repeat * operands[index].axes[0].stride;
-            };
-            for (size_t index = 0; index < kListed; ++index) {
-                std::memcpy(&rows[index * kColumns], run(index), kColumns * sizeof(Word));
+    Rearrange(kBlockTranspose, operands, at, [&](OperandStarts starts) {
+        WithWordOf(type, [&]<class Word>(Word /*word*/) {
+            constexpr size_t kColumns = std::min(kListed, kBlockBytes / sizeof(Word));
+            std::array<Word, kListed * kColumns> rows;
+            std::array<Word, kListed * kColumns> columns;
+            for (size_t repeat = 0; repeat < params.repeatTimes; ++repeat) {
+                const auto run = [&](size_t index) { return starts[index] + repeat * operands[index].axes[0].stride; };
+                for (size_t index = 0; index < kListed; ++index) {
+                    std::memcpy(&rows[index * kColumns], run(index), kColumns * sizeof(Word));
+                }
+                TransposeWords(rows.data(), columns.data(), kListed, kColumns);
+                for (size_t index = 0; index < kListed; ++index) {
+                    std::memcpy(run(kListed + index), &columns[index * kColumns], kColumns * sizeof(Word));
+                }
             }
-            TransposeWords(rows.data(), columns.data(), kListed, kColumns);
-            for (size_t index = 0; index < kListed; ++index) {
-                std::memcpy(run(kListed + index), &columns[index * kColumns], kColumns * sizeof(Word));
-            }
-        }
+        });
     });
 }
 

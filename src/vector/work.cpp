@@ -147,6 +147,9 @@ Footprint VectorWork::DescribeLanes(const VectorOperand& operand, Access access)
     if (operand.blockStride < 0 || (operand.repeatStride < 0 && operand.repeatStride != VectorOperand::kContiguous)) {
         Fault(rule::kInvalidOperand, "calls {} with a negative stride", call_.name);
     }
+    if (operand.type == ElementType::Int4) {
+        Fault(rule::kUnsupported, "calls {} on int4b_t, which only Cast takes", call_.name);
+    }
     RequireUb(call_.name, operand.span);
     const PlacedOperand layout = Place(operand, operand.span.buffer);
     footprint.tensor = operand.span;

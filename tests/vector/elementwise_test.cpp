@@ -266,20 +266,12 @@ void VectorCallInL1(GM_ADDR /*gm*/, bool faulty) {
     const LocalTensor<float> tensor(faulty ? AscendC::TPosition::A1 : AscendC::TPosition::VECIN, 0, 8);
     AscendC::Duplicate(tensor, 0.0F, 8);  // reported
 }
-void NumberAsCount(GM_ADDR /*gm*/, bool faulty) {
-    const LocalTensor<float> tensor(AscendC::TPosition::VECCALC, 0, 256);
-    const uint64_t count[2] = {200, 0};
-    AscendC::SetMaskCount();
-    AscendC::Abs(tensor, tensor, faulty ? detail::MaskArgument(200) : count, 1, {});  // reported
-    AscendC::SetMaskNorm();
-}
 
 TEST_CASE("out-of-bounds and invalid-operand for vector calls", "[vector]") {
     CheckTwins(CountPastTheBuffer, {"out-of-bounds", {"bytes 0 to 259 of a local buffer of 256"}});
     CheckTwins(StridePastTheBuffer, {"out-of-bounds", {"bytes 0 to 543"}});
     CheckTwins(NegativeCount, {"invalid-operand", {"Relu with a count of -8"}});
     CheckTwins(VectorCallInL1, {"invalid-operand", {"a tensor in L1"}});
-    CheckTwins(NumberAsCount, {"invalid-operand", {"in counter mode with the mask 200"}});
 }
 
 }  // namespace

@@ -178,6 +178,39 @@ void OnWrittenUb(void (*kernel)(bool), bool faulty) {
     }
 }
 
+/// Loads the result's first element, which is the source's. Only one block of the source has been written.
+template <class Move>
+void MoveThenLoad(bool faulty, Move move) {
+    const AscendC::LocalTensor<half> source(AscendC::TPosition::VECCALC, 3 * 8192, 4096);
+    AscendC::Duplicate(Slot<uint32_t>(2), 0U, 128);
+    AscendC::Duplicate(source[faulty ? 16 : 0], half(1), 16);
+    AscendC::PipeBarrier<PIPE_ALL>();
+    move(Slot<half>(0), source);
+    AscendC::PipeBarrier<PIPE_ALL>();
+    const volatile uint16_t loaded = Slot<uint16_t>(0).GetValue(0);
+    static_cast<void>(loaded);
+}
+
+std::vector<WarningCase> UnwrittenCases() {
+    using namespace AscendC;
+    constexpr const char* kRule = "uninitialized-read";
+    constexpr const char* kPhrase = "values that no one has written";
+    return {
+        {kRule, kPhrase, [](bool faulty) { MoveThenLoad(faulty, [](auto d, auto a) { Transpose(d, a); }); }},
+        {kRule, kPhrase,
+         [](bool faulty) { MoveThenLoad(faulty, [](auto d, auto a) { Gather(d, a, Slot<uint32_t>(2), 0, 128); }); }},
+        {kRule, kPhrase,
+         [](bool faulty) {
+             MoveThenLoad(faulty, [](auto d, auto a) {
+                 uint64_t kept = 0;
+                 GatherMask(d, a, uint8_t{1}, false, 0, {1, 1, 8, 0}, kept);
+             });
+         }},
+        {kRule, kPhrase,
+         [](bool faulty) { MoveThenLoad(faulty, [](auto d, auto a) { Extract(d, Slot<uint32_t>(1), a, 1); }); }},
+    };
+}
+
 /// All that a launch reports, but for advice on speed.
 std::vector<Report> FindingsOf(Device& device, const WarningCase& row, bool faulty) {
     std::vector<Report> reports = device.Launch(OnWrittenUb, row.kernel, faulty).warnings;
@@ -212,6 +245,26 @@ TEST_CASE("a vector call that the chip lacks is one warning", "[vector]") {
 
 TEST_CASE("scratch, cut arguments, alignment and new infinities each give one report", "[vector]") {
     CheckWarnings(OtherWarningCases(), Arch::Ascend910B);
+}
+
+TEST_CASE("unwritten data is followed through calls that rearrange it", "[vector]") {
+    CheckWarnings(UnwrittenCases(), Arch::Ascend910B);
+}
+
+TEST_CASE("half a byte of int4b_t, and a number as a long count, each give one warning", "[vector]") {
+    using namespace AscendC;
+    const auto castsOddCount = [](bool faulty) {
+        Cast(Slot<int4b_t>(0), Slot<half>(1), RoundMode::CAST_RINT, faulty ? 63 : 64);
+    };
+    const auto countsByNumber = [](bool faulty) {
+        const uint64_t count[2] = {200, 0};
+        SetMaskCount();
+        Abs(Slot(0), Slot(1), faulty ? detail::MaskArgument(200) : count, 1, {});
+        SetMaskNorm();
+    };
+    CheckWarnings({{"invalid-operand", "one half of a byte of int4b_t", castsOddCount},
+                   {"invalid-operand", "in counter mode with the mask 200", countsByNumber}},
+                  Arch::Ascend910B);
 }
 
 }  // namespace

@@ -141,8 +141,9 @@ public:
         uint32_t buffer = 0;
         const auto place = [&](const auto& tuple) {
             const auto& [address, bytes] = tuple;
-            que.Queue().Place(buffer++, cubegroup::detail::PlaceLocalBuffer(kEnds.BufferPosition(), address, bytes, at),
-                              nullptr, at);
+            const cubegroup::detail::LocalSpan span = cubegroup::detail::PlaceLocalBuffer(
+                kEnds.BufferPosition(), static_cast<uint32_t>(address), static_cast<uint32_t>(bytes), at);
+            que.Queue().Place(buffer++, span, nullptr, at);
         };
         (place(places), ...);
         return true;

@@ -3,10 +3,13 @@
 
 #include <cstdint>
 
+#include "cubegroup/core/control.h"
 #include "cubegroup/core/events.h"
+#include "cubegroup/core/identity.h"
 #include "cubegroup/core/kernel_type.h"
 #include "cubegroup/core/utilities.h"
 #include "cubegroup/sync/sync.h"
+#include "cubegroup/vector/gather.h"
 #include "cubegroup/vector/mask.h"
 
 namespace AscendC {
@@ -19,6 +22,8 @@ inline constexpr int32_t B64_BYTE_SIZE = 8;
 inline constexpr int32_t ONE_BLK_HALF_NUM = 16;
 inline constexpr int32_t ONE_BLK_FLOAT_NUM = 8;
 inline constexpr int32_t BRCB_BROADCAST_NUMBER = 8;
+inline constexpr int32_t INT4_BIT_NUM = 4;
+inline constexpr int32_t INT4_TWO = 2;
 inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
 inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
 inline constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
@@ -37,7 +42,7 @@ inline constexpr uint16_t SYNC_AIC_AIV_FLAG = 13;
 inline constexpr uint16_t SYNC_AIV_ONLY_ALL = 14;
 
 template <class T>
-struct SizeOfBits : std::integral_constant<uint32_t, sizeof(T) * ONE_BYTE_BIT_SIZE> {};
+struct SizeOfBits : std::integral_constant<uint32_t, cubegroup::detail::kElementBits<T>> {};
 
 using TrueType = std::true_type;
 using FalseType = std::false_type;
@@ -57,9 +62,30 @@ struct AscendCUtils {
         }
     }
     static void ResetMask(cubegroup::detail::CallSite at = {}) { AscendC::ResetMask(at); }
+    /// 1 lets 16-bit floats overflow to infinity, and 0 saturates them.
+    static void SetOverflow(uint64_t overflows, cubegroup::detail::CallSite at = {}) {
+        SetSaturationFlag<SaturationMode::FLOAT>(overflows != 1, at);
+    }
+    /// The elements that the last GatherMask kept.
+    static int64_t GetRsvdCnt(cubegroup::detail::CallSite at = {}) { return cubegroup::detail::KeptByGatherMask(at); }
+    static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * ONE_BYTE_BIT_SIZE; }
     static constexpr int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
     static constexpr int32_t GetC0Count(int32_t elementBytes) { return DEFAULT_C0_SIZE / elementBytes; }
 };
+
+/// The layer below the documented calls.
+inline int64_t GetBlockIdxImpl() {
+    return GetBlockIdx();
+}
+inline int64_t GetSubBlockIdxImpl() {
+    return GetSubBlockIdx();
+}
+inline void SetFlagImpl(HardEvent event, int32_t eventID, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Set, event, eventID, at);
+}
+inline void WaitFlagImpl(HardEvent event, int32_t eventID, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::UsePipeFlag(cubegroup::detail::FlagCall::Wait, event, eventID, at);
+}
 
 /// A cross-core flag between an AIC and its AIVs.
 template <pipe_t pipe>

@@ -20,7 +20,7 @@ namespace cubegroup::detail {
 template <Domain kDomain, class T, class U = T>
 void Elementwise(const VectorCall& call, SourceLine at) {
     static_assert(CheckDomain<kDomain, T>());
-    static_assert(std::is_same_v<T, U> || (std::is_same_v<T, float> && kIsFloating<U>),
+    static_assert(kIsOneOf<T, U> || (kIsOneOf<T, float> && kIsFloating<U>),
                   "the sources must have the result's type, or be 16-bit floats beside a float result");
     RunElementwise(call, at);
 }
@@ -28,9 +28,11 @@ void Elementwise(const VectorCall& call, SourceLine at) {
 }  // namespace cubegroup::detail
 
 // In these, the variable arguments are the template parameters, `U` is the type of the sources, and `Named` is the
-// scalar's type if the kernel names it.
+// scalar's type if the kernel names it. A unary count form takes only a true bool, since the high-level Exp has a
+// number there.
 #define CUBEGROUP_UNARY_CALLS(Name, domain)                                                                     \
-    template <class T, bool isSetMask = true>                                                                   \
+    template <class T, auto isSetMask = true>                                                                   \
+    requires std::is_same_v<decltype(isSetMask), bool>                                                          \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count,                              \
               cubegroup::detail::CallSite at = {}) {                                                            \
         using namespace cubegroup::detail;                                                                      \
@@ -148,7 +150,7 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubegroup:
                 cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,
                 const UnaryRepeatParams& params, bool roundEn, cubegroup::detail::CallSite at = {}) {
     using namespace cubegroup::detail;
-    const bool rounds = roundEn && std::is_signed_v<T>;
+    const bool rounds = roundEn && std::is_signed_v<PrimT<T>>;
     Elementwise<Domain::Integers, T>({rounds ? VectorOp::ShiftRightRound : VectorOp::ShiftRight,
                                       rounds ? "ShiftRight with roundEn" : "ShiftRight",
                                       Repeats(mask, repeatTime, isSetMask),

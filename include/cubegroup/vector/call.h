@@ -55,7 +55,7 @@ struct VectorOperand {
         : kind(Kind::Tensor), type(element), blockStride(blocks), repeatStride(repeats), span(where) {}
     template <class T>
     VectorOperand(const AscendC::LocalTensor<T>& tensor, int32_t blocks = 1, int32_t repeats = kContiguous)
-        : VectorOperand(tensor.Span(), ElementTypeOf<T>(), blocks, repeats) {}
+        : VectorOperand(tensor.Span(), PackedTypeOf<T>(), blocks, repeats) {}
 
     template <class T>
     static VectorOperand Scalar(T value, bool mistyped = false) {

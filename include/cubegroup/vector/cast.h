@@ -29,6 +29,8 @@ struct VdeqInfo {
 namespace cubegroup::detail {
 
 void RunCast(const VectorCall& call, AscendC::RoundMode mode, SourceLine at);
+/// For AddReluCast, SubReluCast, MulCast and AddDeqRelu.
+void RunFusedCast(const VectorCall& call, SourceLine at);
 
 struct DequantOptions {
     bool scalesAreInUb;
@@ -41,18 +43,32 @@ void SetDequantScale(float scale, int16_t offset, bool isSigned, SourceLine at);
 void SetDequantScales(const LocalSpan& room, const AscendC::VdeqInfo& scales, SourceLine at);
 
 template <class T>
-inline constexpr bool kCanCast = kIsFloating<T> || (std::is_integral_v<T> && !std::is_same_v<T, uint64_t>);
+inline constexpr bool kCanCast = kIsFloating<T> || kIsInt4<T> || (kIsInteger<T> && !kIsOneOf<T, uint64_t>);
 
 template <class T, class U>
-concept DequantPair = (std::is_same_v<U, int16_t> && kIsOneOf<T, int8_t, uint8_t>) ||
-                      (std::is_same_v<U, int32_t> && std::is_same_v<T, half>);
+concept DequantPair = (kIsOneOf<U, int16_t> && kIsOneOf<T, int8_t, uint8_t>) ||
+                      (kIsOneOf<U, int32_t> && kIsOneOf<T, half>);
+
+/// Whether a call that computes and then casts has a result of T for sources of U.
+template <VectorOp kOp, class T, class U>
+constexpr bool IsFusedCastPair() {
+    const bool fromInt64 = kIsOneOf<U, int64_t> && kIsOneOf<T, float, int32_t>;
+    if constexpr (kOp == VectorOp::AddDeqRelu) {
+        return kIsOneOf<U, int32_t> && kIsOneOf<T, half>;
+    } else if constexpr (kOp == VectorOp::MulCast) {
+        return fromInt64 || (kIsOneOf<U, half> && kIsOneOf<T, int8_t, uint8_t>);
+    } else {
+        return fromInt64 || (kIsOneOf<U, half, int16_t> && kIsOneOf<T, int8_t>) ||
+               (kIsOneOf<U, float> && kIsOneOf<T, half>);
+    }
+}
 
 }  // namespace cubegroup::detail
 
 namespace AscendC {
 
 /// Converts elements. Integers saturate, and NaN becomes 0. From float to float, it rounds to a whole number. From
-/// int32_t to half, it multiplies by SetDeqScale's factor.
+/// int32_t to half, it multiplies by SetDeqScale's factor. A count or a mask must cover whole bytes of int4b_t.
 template <class T, class U>
 requires cubegroup::detail::kCanCast<T> && cubegroup::detail::kCanCast<U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count,
@@ -77,6 +93,45 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundM
 }
 
 CUBEGROUP_MIXED_CALL_AS_ARGUMENT(Cast)
+
+#define CUBEGROUP_FUSED_CAST_CALLS(Name)                                                                               \
+    template <class T, class U>                                                                                        \
+    requires(cubegroup::detail::IsFusedCastPair<cubegroup::detail::VectorOp::Name, T, U>()) void Name(                 \
+        const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, int32_t count,              \
+        cubegroup::detail::CallSite at = {}) {                                                                         \
+        using namespace cubegroup::detail;                                                                             \
+        RunFusedCast({VectorOp::Name, #Name, FirstElements(count), dst, src0, src1}, at);                              \
+    }                                                                                                                  \
+    template <class T, class U, bool isSetMask = true>                                                                 \
+    requires(cubegroup::detail::IsFusedCastPair<cubegroup::detail::VectorOp::Name, T, U>()) void Name(                 \
+        const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1,                             \
+        cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime, const BinaryRepeatParams& params, \
+        cubegroup::detail::CallSite at = {}) {                                                                         \
+        using namespace cubegroup::detail;                                                                             \
+        RunFusedCast({VectorOp::Name,                                                                                  \
+                      #Name,                                                                                           \
+                      Repeats(mask, repeatTime, isSetMask),                                                            \
+                      {dst, params.dstBlkStride, params.dstRepStride},                                                 \
+                      {src0, params.src0BlkStride, params.src0RepStride},                                              \
+                      {src1, params.src1BlkStride, params.src1RepStride}},                                             \
+                     at);                                                                                              \
+    }                                                                                                                  \
+    CUBEGROUP_MIXED_CALL_AS_ARGUMENT(Name)
+
+/// Each computes in its sources' type, and then casts as CAST_RINT does. AddDeqRelu multiplies by SetDeqScale's factor.
+CUBEGROUP_FUSED_CAST_CALLS(AddReluCast)
+CUBEGROUP_FUSED_CAST_CALLS(SubReluCast)
+CUBEGROUP_FUSED_CAST_CALLS(MulCast)
+CUBEGROUP_FUSED_CAST_CALLS(AddDeqRelu)
+
+#undef CUBEGROUP_FUSED_CAST_CALLS
+
+template <bool isSetMask>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,
+                cubegroup::detail::MaskArgument mask, cubegroup::detail::Narrow8 repeatTime,
+                const BinaryRepeatParams& params, cubegroup::detail::CallSite at = {}) {
+    AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, params, at);
+}
 
 #define CUBEGROUP_DEQUANT_CALLS(Name)                                                                              \
     template <class T, class U, bool isVecDeq = true, bool halfBlock = true>                                       \

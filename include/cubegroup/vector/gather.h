@@ -56,6 +56,8 @@ void RunGatherBlocks(const VectorCall& call, SourceLine at);
 /// and else 256 bytes. Returns the number of elements that it keeps.
 uint64_t RunGatherMask(const VectorCall& call, bool counts, uint32_t lanes, SourceLine at);
 
+int64_t KeptByGatherMask(SourceLine at);
+
 }  // namespace cubegroup::detail
 
 namespace AscendC {

@@ -4,12 +4,14 @@
 // | Column   | Meaning |
 // |----------|---------|
 // | Name     | Of the C++ call |
-// | Form     | Its operands: Unary, Binary, Scalar, Fill, or MixedBinary and MixedScalar, whose sources may be half
-// beside a |          | float result. A Custom call is declared by hand. | | C name   | Of the C call, if there is one
-// | | Domain   | The types for which the call compiles here | | 2201     | The types that arch 2201 has it for, from
-// src/vector/operation_table.h | | 3510     | The same for arch 3510 | | Cycles   | Of one repeat on arch 2201, with
-// 16-bit and with 32-bit elements | | Function | The value of one lane, as src/vector/lane_functions.h describes.
-// kOwnLoop if the call is not elementwise. |
+// | Form     | Its operands: Unary, Binary, Scalar or Fill. A Custom call is declared by hand. |
+// |          | The sources of MixedBinary and MixedScalar may be half beside a float result. |
+// | C name   | Of the C call, if there is one |
+// | Domain   | The types for which the call compiles here |
+// | 2201     | The types that arch 2201 has it for, from src/vector/operation_table.h |
+// | 3510     | The same for arch 3510 |
+// | Cycles   | Of one repeat on arch 2201, with 16-bit and with 32-bit elements |
+// | Function | The value of one lane, as in src/vector/lane_functions.h; kOwnLoop if the call is not elementwise |
 //
 // A kernel's translation unit expands only the first four.
 #pragma once
@@ -53,7 +55,11 @@
     X(Duplicate,      Fill,        asc_duplicate,    Bits,     kWords,          kAllNumbers,                       Cycles(1, 1),   std::identity()) \
     X(Copy,           Custom,      ,                 Bits,     kWords,          kAllNumbers,                       Cycles(1, 1),   std::identity()) \
     X(ShiftRightRound, Custom,     ,                 Integers, kI16 + kI32,     kNoTypes,                          Cycles(1, 1),   kShiftedRightAndRounded) \
-    X(Cast,           Custom,      ,                 Numbers,  kAllNumbers,     kAllNumbers,                       Cycles(1, 1),   kOwnLoop) \
+    X(Cast,           Custom,      ,                 Numbers,  kAllNumbers + kI4, kAllNumbers + kI4,               Cycles(1, 1),   kOwnLoop) \
+    X(AddReluCast,    Custom,      ,                 Numbers,  kFloats + kI16,  kFloats + kI16 + kI64,             Cycles(1, 1),   kOwnLoop) \
+    X(SubReluCast,    Custom,      ,                 Numbers,  kFloats + kI16,  kFloats + kI16 + kI64,             Cycles(1, 1),   kOwnLoop) \
+    X(MulCast,        Custom,      ,                 Numbers,  kF16,            kF16 + kI64,                       Cycles(1, 1),   kOwnLoop) \
+    X(AddDeqRelu,     Custom,      ,                 Integers, kI32,            kI32,                              Cycles(1, 1),   kOwnLoop) \
     X(CastDequant,    Custom,      ,                 Integers, kI16 + kI32,     kI16 + kI32,                       Cycles(1, 1),   kOwnLoop) \
     X(Compare,        Custom,      ,                 Bits,     kFloats + kI32,  kAllNumbers + kF64,                Cycles(1, 1),   kOwnLoop) \
     X(Select,         Custom,      ,                 Bits,     kFloats,         kAllNumbers,                       Cycles(1, 1),   kOwnLoop) \
@@ -64,6 +70,7 @@
     X(ReduceRepeat,   Custom,      ,                 Floats,   kFloats,         kFloats,                           Cycles(7, 7),   kOwnLoop) \
     X(Gather,         Custom,      ,                 Bits,     kWords,          kAllNumbers,                       Cycles(26, 13), kOwnLoop) \
     X(Gatherb,        Custom,      ,                 Bits,     kU16 + kU32,     kAllNumbers,                       Cycles(3, 3),   kOwnLoop) \
+    X(BilinearInterpolation, Custom, ,               Floats,   kF16,            kF16,                              Cycles(5, 5),   kOwnLoop) \
     X(GatherMask,     Custom,      ,                 Bits,     kWords,          kWords + k8Bits,                   Cycles(2, 2),   kOwnLoop) \
     X(Transpose,      Custom,      ,                 Bits,     kF16 + kI16 + kU16, kF16 + kI16 + kU16,                Cycles(1, 1),   kOwnLoop) \
     X(TransDataTo5HD, Custom,      ,                 Bits,     kWords + k8Bits - kBf16, kWords + k8Bits,                   Cycles(2, 2),   kOwnLoop) \
