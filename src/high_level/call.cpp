@@ -200,6 +200,9 @@ void HighLevelCall::End() {
 
 Elements HighLevelCall::operator[](OperandId operand) const {
     const auto index = static_cast<size_t>(operand);
+    if (!operands_[index].tensor.given) {
+        return {};
+    }
     return {issued_->Operand(index), operands_[index].type};
 }
 

@@ -1,4 +1,4 @@
-// The shape that the host's side of each high-level call takes.
+// The shape and the type that the host's side of a high-level call takes.
 #pragma once
 
 #include "cubegroup/operator/graph_types.h"
@@ -6,5 +6,6 @@
 namespace AscendC {
 
 using TensorShape = ge::Shape;
+using TensorDataType = ge::DataType;
 
 }  // namespace AscendC
