@@ -35,8 +35,22 @@ function(cubegroup_add_folders target)
     endforeach()
 endfunction()
 
+# Adds compile options to the sources of each folder. A source with options of its own would be left out of its unit.
+function(cubegroup_add_folder_options target options)
+    foreach(folder ${ARGN})
+        file(GLOB sources ${folder}/*.cpp)
+        if(CUBEGROUP_UNITY)
+            string(MAKE_C_IDENTIFIER ${folder} group)
+            set(sources ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
+        endif()
+        set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${options})
+    endforeach()
+endfunction()
+
 # The sanitized and the emulated builds have the type None and are not optimised, to save time. Sources with tile kernels
 # or vector loops are: they would be too slow to test, and would have no AOT kernels.
+set(CUBEGROUP_ALWAYS_OPTIMISE $<$<CONFIG:None>:-O$<IF:$<BOOL:${CUBEGROUP_SANITIZE}>,1,2>>)
+
 function(cubegroup_always_optimise)
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:None>:-O$<IF:$<BOOL:${CUBEGROUP_SANITIZE}>,1,2>>)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS ${CUBEGROUP_ALWAYS_OPTIMISE})
 endfunction()
