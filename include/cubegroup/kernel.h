@@ -12,6 +12,7 @@
 #include "cubegroup/core/local_tensor.h"
 #include "cubegroup/core/pipe.h"
 #include "cubegroup/core/utilities.h"
+#include "cubegroup/cube/cube.h"
 #include "cubegroup/group/barrier.h"
 #include "cubegroup/group/handle.h"
 #include "cubegroup/sync/block_order.h"

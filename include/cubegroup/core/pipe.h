@@ -110,8 +110,8 @@ class TPipe {
 public:
     TPipe(cubegroup::detail::CallSite at = {}) { Init(at); }
     ~TPipe();
-    TPipe(const TPipe&) = delete;
-    /// Goes on from where the other has got to.
+    /// A copy goes on from where the other has got to. It does not become the one that GetTPipePtr returns.
+    TPipe(const TPipe&) = default;
     TPipe& operator=(const TPipe&) = default;
 
     /// Gives a queue `num` buffers of `len` bytes, rounded up to 32.

@@ -24,6 +24,11 @@ namespace AscendC {
 
 /// The strides of Copy, in blocks: between blocks, then between repeats. The first two are 0 unless they are given.
 struct CopyRepeatParams {
+    constexpr CopyRepeatParams() = default;
+    constexpr CopyRepeatParams(cubegroup::detail::Narrow16 dstBlk, cubegroup::detail::Narrow16 srcBlk,
+                               cubegroup::detail::Narrow16 dstRep = 8, cubegroup::detail::Narrow16 srcRep = 8)
+        : dstStride(dstBlk), srcStride(srcBlk), dstRepeatSize(dstRep), srcRepeatSize(srcRep) {}
+
     uint16_t dstStride = 0;
     uint16_t srcStride = 0;
     uint16_t dstRepeatSize = 8;
@@ -52,6 +57,10 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubegroup::detai
 
 /// The strides of Brcb's destination, in blocks. The other fields have no effect, as on these chips.
 struct BrcbRepeatParams {
+    constexpr BrcbRepeatParams() = default;
+    constexpr BrcbRepeatParams(cubegroup::detail::Narrow16 dstBlk, cubegroup::detail::Narrow16 dstRep)
+        : dstBlkStride(dstBlk), dstRepStride(dstRep) {}
+
     uint16_t dstBlkStride = 1;
     uint16_t dstRepStride = 8;
     uint32_t blockNumber = 8;
