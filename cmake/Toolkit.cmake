@@ -1,6 +1,6 @@
 # The names by which build files link the vendor's libraries. Each of them is libcubegroup.
 set(CUBEGROUP_VENDOR_LIBRARIES
-    acl_op_compiler acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph graph_base
+    acl_op_compiler acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph graph_base
     mmpa nnopbase opp_registry platform profapi register rt2_registry runtime tiling_api unified_dlog)
 
 # Lays out a folder like the vendor's toolkit in `folder`: the files of cmake/toolkit, and links to our commands, headers
@@ -34,6 +34,7 @@ function(cubegroup_lay_out_toolkit folder place bin include lib)
         list(APPEND links ${parent}/include ${place}/include ${parent}/lib64 ${place}/lib64)
     endforeach()
     list(APPEND links
+         ${CMAKE_SYSTEM_PROCESSOR}-linux/devlib ${place}/lib64
          compiler/ccec_compiler/bin ${place}/bin
          tools/bisheng_compiler/bin ${place}/bin
          tools/tikcpp ${place}/compiler/tikcpp)

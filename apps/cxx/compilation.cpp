@@ -93,9 +93,12 @@ private:
             scratch_.NewPath(std::filesystem::path(unit_.preprocessed.source).stem().string() + ".ii");
         WriteWholeFile(path, source.text);
         const Command colour = isatty(STDERR_FILENO) != 0 ? Command{"-fdiagnostics-color"} : Command{};
+        // GCC is about to refuse this source, and clang will then give the messages.
+        const bool isDoomed = !translator_.IsClang() && !source.specialisationInClass.empty();
+        const Command command = translator_.Options().launcher + translator_.Compiler() + colour + options +
+                                (isDoomed ? Command{"-Wfatal-errors"} : Command{});
         std::string printed;
-        status_ = RunProgram(translator_.Options().launcher + translator_.Compiler() + colour + options + Command{path},
-                             &printed);
+        status_ = RunProgram(command + Command{path}, &printed);
         messages_ += printed;
         return status_ == 0;
     }
@@ -118,16 +121,35 @@ private:
     int status_ = 0;
 };
 
-/// Clang, for a source that GCC has refused. Throws StepFailed if there is none.
-Translator ClangInstead(const Attempt& refused, const Translator& translator, ScratchFolder& scratch) {
+/// "file:line: error: ...", for what GCC has refused and the vendor's compiler accepts. Empty if there is no such
+/// thing.
+std::string NeedForClang(const Attempt& refused) {
+    if (const std::string& place = refused.Source().specialisationInClass; !place.empty()) {
+        return place + ": error: an explicit specialisation inside a class";
+    }
+    const std::string& messages = refused.Messages();
+    const size_t complaint = messages.find("designator order for field");
+    if (complaint == std::string::npos) {
+        return "";
+    }
+    const size_t line = messages.rfind('\n', complaint) + 1;
+    return messages.substr(line, complaint - line) + "an initialiser with its fields out of order";
+}
+
+Command ClangCommand() {
     const char* named = std::getenv("CUBEGROUP_CLANG");  // NOLINT(concurrency-mt-unsafe): there is one thread
+    return {named != nullptr ? named : "clang++"};
+}
+
+/// Throws StepFailed if there is none.
+Translator ClangInstead(const std::string& need, const Translator& translator, ScratchFolder& scratch) {
     try {
-        return {translator.Options(), scratch, {named != nullptr ? named : "clang++"}};
+        return {translator.Options(), scratch, ClangCommand()};
     } catch (const UsageError& error) {
         fmt::print(stderr,
-                   "{}: error: an explicit specialisation inside a class needs clang, since GCC does not accept it\n"
+                   "{} needs clang, since GCC does not accept it\n"
                    "{}; install clang, or name it in CUBEGROUP_CLANG\n",
-                   refused.Source().specialisationInClass, error.what());
+                   need, error.what());
         throw StepFailed{1};
     }
 }
@@ -143,21 +165,35 @@ void WriteStubHeaders(const Invocation& invocation, const Rewritten& source) {
 void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, const std::function<bool(Attempt&)>& work) {
     std::optional<Translator> clang;
     bool needsConstant = false;
+    bool hasPlainFields = false;
     while (true) {
         const Translator& translator = clang ? *clang : usual;
         const bool twice = needsConstant || !unit.preprocessed.cubeText.empty();
         Attempt attempt(unit, twice, translator, scratch);
         const Rewritten& source = attempt.Source();
-        const bool cannotBeOnce = !twice && source.namesCoreTypeOutsideFunctions;
+        const bool cannotBeOnce = !twice && source.needsConstantCoreType;
         if (!cannotBeOnce && work(attempt)) {
             fmt::print(stderr, "{}", attempt.Messages());
+            if (hasPlainFields) {
+                fmt::print(stderr,
+                           "{}: note: it needs the fields of parameter structs to be plain integers, so an assignment "
+                           "to one is not checked for truncation\n",
+                           unit.preprocessed.source);
+            }
             WriteStubHeaders(usual.Options(), source);
             return;
         }
-        if (!clang && !usual.IsClang() && !source.specialisationInClass.empty()) {
-            clang.emplace(ClangInstead(attempt, usual, scratch));
+        if (const std::string need = NeedForClang(attempt); !clang && !usual.IsClang() && !need.empty()) {
+            clang.emplace(ClangInstead(need, usual, scratch));
             unit.preprocessed =
                 clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions, unit.preprocessed.alsoRead);
+        } else if (!hasPlainFields && attempt.Messages().find("detail::Field<") != std::string::npos) {
+            // In a checked build a field is a class, which a user's `template <class T> Min(T, T)` cannot take.
+            hasPlainFields = true;
+            const Preprocessed& last = unit.preprocessed;
+            unit.preprocessed =
+                Translator(usual.Options(), scratch, clang ? ClangCommand() : usual.Options().compiler)
+                    .Preprocess(last.source, last.extraOptions + Command{"-DCUBEGROUP_PLAIN_FIELDS"}, last.alsoRead);
         } else if (!twice && source.namesCoreType) {
             needsConstant = true;
         } else {
@@ -179,7 +215,7 @@ void InspectUnit(const Unit& unit, const Command& options, const Translator& tra
 
 std::string TranslatedText(const Unit& unit, const Translator& translator) {
     if (unit.preprocessed.cubeText.empty()) {
-        if (Rewritten once = RewriteFor(Pass::Both, unit, translator); !once.namesCoreTypeOutsideFunctions) {
+        if (Rewritten once = RewriteFor(Pass::Both, unit, translator); !once.needsConstantCoreType) {
             return std::move(once.text);
         }
     }

@@ -57,6 +57,7 @@ std::optional<Command> OwnSpelling(const std::string& option) {
                                                             {"-Xaicore-end", {}},
                                                             {"--run-mode=npu", {}},
                                                             {"--run-mode=cpu", {"-DASCENDC_CPU_DEBUG"}},
+                                                            {"--run-mode=sim", {"-DCUBEGROUP_SIM"}},
                                                             {"--cce-aicore-lang", {"-xasc"}}};
     if (const auto found = kFixed.find(option); found != kFixed.end()) {
         return found->second;

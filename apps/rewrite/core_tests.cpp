@@ -127,6 +127,12 @@ void MakeConstant(const Tokens& tokens, Edits& edits, size_t coreType, Pass pass
     }
 }
 
+/// As in `template <int32_t kCore = g_coreType>`.
+bool IsDefaultTemplateArgument(const Tokens& tokens, size_t coreType) {
+    return tokens[QualifiedName(tokens, coreType).first - 1] == "=" && tokens[coreType + 1] == ">" &&
+           tokens[tokens.OpeningAngle(coreType + 1) - 1] == "template";
+}
+
 void DemoteIfConstexpr(const Tokens& tokens, Edits& edits, size_t keyword, Pass pass) {
     for (size_t inside = keyword + 2; inside < tokens.After(keyword + 1); ++inside) {
         if (tokens[inside] == "CurrentTilingKey" ||
@@ -154,8 +160,9 @@ void RewriteCoreTests(const Tokens& tokens, Edits& edits, Pass pass, Rewritten& 
             continue;
         }
         result.namesCoreType = true;
-        if (ScopeOpenedBy(tokens, EnclosingBrace(tokens, index)) == Scope::Namespace) {
-            result.namesCoreTypeOutsideFunctions = true;
+        if (ScopeOpenedBy(tokens, EnclosingBrace(tokens, index)) == Scope::Namespace ||
+            IsDefaultTemplateArgument(tokens, index)) {
+            result.needsConstantCoreType = true;
         }
         if (pass != Pass::Both) {
             MakeConstant(tokens, edits, index, pass);

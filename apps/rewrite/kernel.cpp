@@ -12,12 +12,13 @@ std::string TypeInHead(const Tokens& tokens, TokenRange head) {
     bool cube = false;
     bool vector = false;
     for (size_t index = head.first; index < head.last; ++index) {
-        if (tokens[index] == "__mix__" && tokens[index + 1] == "(") {
+        if (tokens[index].IsOneOf({"__mix__", "core_ratio"}) && tokens[index + 1] == "(") {
             return fmt::format("::cubegroup::detail::MixedKernelType<{}>()",
                                tokens.Text(index + 2, tokens.Partner(index + 1)));
         }
-        cube = cube || tokens[index] == "__cube__";
-        vector = vector || tokens[index] == "__vector__";
+        const bool isAttribute = tokens[index - 3] == "__attribute__";
+        cube = cube || tokens[index] == "__cube__" || (isAttribute && tokens[index] == "aic");
+        vector = vector || tokens[index] == "__vector__" || (isAttribute && tokens[index] == "aiv");
     }
     if (cube && vector) {
         tokens.Fail(head.first, "a kernel is __cube__ or __vector__; for both, write __mix__(1, 2)");
@@ -41,6 +42,9 @@ size_t ClosingAngle(const Tokens& tokens, size_t open) {
 void ReadParameters(const Tokens& tokens, size_t name, Kernel& kernel) {
     const size_t open = tokens[name + 1] == "<" ? ClosingAngle(tokens, name + 1) + 1 : name + 1;
     const size_t close = std::min(tokens.Partner(open), kernel.head.last);
+    if (tokens[open + 1] == "void" && close == open + 2) {
+        return;
+    }
     for (size_t first = open + 1, end = first; first < close; first = ++end) {
         bool isWorkspace = false;
         size_t nameEnd = Tokens::kNone;

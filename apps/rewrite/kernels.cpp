@@ -42,6 +42,48 @@ size_t ReadTypeStatements(const Tokens& tokens, TokenRange range, StatedTypes& t
     return Tokens::kNone;
 }
 
+/// `aclrtlaunch_<kernel>` as a C symbol. Its name in C++ is another, since the user may declare it with other types.
+std::string CLaunchFunction(const Kernel& kernel) {
+    std::string parameters;
+    std::string arguments;
+    for (size_t index = 0; index < kernel.parameters.size(); ++index) {
+        parameters += fmt::format(", ::cubegroup::detail::CParameter<{0}, decltype(kCubegroupResolve{1})> cubegroup{0}",
+                                  index, kernel.body.first);
+        arguments += fmt::format(", cubegroup{}", index);
+    }
+    const std::string head = fmt::format(
+        "extern \"C\" __attribute__((weak, visibility(\"default\"))) uint32_t cubegroup_launch_{}(uint32_t "
+        "cubegroupBlocks, void* cubegroupStream{})",
+        kernel.name, parameters);
+    return fmt::format(
+        " [[maybe_unused]] static constexpr auto kCubegroupResolve{1} = [](auto pick) -> decltype(pick({0})) {{ return "
+        "pick({0}); }}; {2} __asm__(\"aclrtlaunch_{0}\"); {2} {{ return "
+        "::cubegroup::detail::LaunchFromC(cubegroup_stub_{0}, \"{0}\", cubegroupBlocks, cubegroupStream{3}); }}",
+        kernel.name, kernel.body.first, head, arguments);
+}
+
+/// Whether the user's code has the body of a function of that name.
+bool DefinesFunction(const Tokens& tokens, std::string_view name) {
+    for (size_t index = 0; index < tokens.Size(); ++index) {
+        if (tokens[index] == name && tokens[index + 1] == "(" && tokens[tokens.After(index + 1)] == "{" &&
+            !tokens[index].inSystemHeader) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A kernel may have the name of an intrinsic, such as `vadd`. The intrinsic then gives up that name.
+void RenameIntrinsicsLikeKernels(const Tokens& tokens, const std::vector<std::string>& kernels, Edits& edits) {
+    for (size_t index = 0; index < tokens.Size(); ++index) {
+        const Token& token = tokens[index];
+        if (tokens[index - 1] == "void" && token.file.find("/cubegroup/intrinsics/") != std::string_view::npos &&
+            std::find(kernels.begin(), kernels.end(), token.text) != kernels.end()) {
+            edits.InsertBefore(index, "cubegroup_intrinsic_");
+        }
+    }
+}
+
 std::string Registration(const Kernel& kernel, bool hasStub, const std::vector<size_t>& combinations) {
     const std::string stub = fmt::format(
         " extern \"C\" __attribute__((weak)) int cubegroup_stub_{0}(const ::cubegroup::detail::StubCall& call) {{ "
@@ -60,6 +102,10 @@ void RemoveQualifiers(const Tokens& tokens, Edits& edits) {
         const Token& token = tokens[index];
         if (token.IsOneOf({"__global__", "__cube__", "__vector__", "__kfc_workspace__"})) {
             edits.Blank(index, index + 1);
+        } else if (token == "__attribute__" && tokens[index + 3].IsOneOf({"aic", "aiv", "core_ratio"})) {
+            edits.Blank(index + 3, tokens[index + 4] == "(" ? tokens.After(index + 4) : index + 4);
+        } else if (token == "bisheng" && tokens[index - 1] == "[" && tokens[index + 2] == "core_ratio") {
+            edits.Blank(index, tokens.After(index + 3));
         } else if (token.IsOneOf({"__mix__", kTypeStatement, kKeyedTypeStatement})) {
             if (token != "__mix__" && ScopeOpenedBy(tokens, EnclosingBrace(tokens, index)) != Scope::Code) {
                 tokens.Fail(index, fmt::format("{} belongs in the body of a kernel, or of a function that it calls",
@@ -103,10 +149,13 @@ public:
                                    options_.forClang ? "__attribute__((noinline, used)) " : "__attribute__((noipa)) ");
             }
             if (source_.declarations.IsAtNamespaceScope(kernel.body.first)) {
-                edits.InsertAfter(kernel.body.last - 1,
-                                  Registration(kernel, HasNameToItself(kernel), options_.combinations));
+                const bool hasStub = HasNameToItself(kernel);
+                const bool hasCFunction = hasStub && !DefinesFunction(tokens_, "aclrtlaunch_" + kernel.name);
+                edits.InsertAfter(kernel.body.last - 1, Registration(kernel, hasStub, options_.combinations) +
+                                                            (hasCFunction ? CLaunchFunction(kernel) : ""));
             }
         }
+        RenameIntrinsicsLikeKernels(tokens_, result_.kernels, edits);
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "rewrite/rewrite.h"
 
+#include "rewrite/aggregates.h"
 #include "rewrite/core_tests.h"
 #include "rewrite/kernels.h"
 #include "rewrite/launches.h"
@@ -62,6 +63,7 @@ Rewritten RewriteAscendC(std::string_view preprocessed, const RewriteOptions& op
     RewriteCoreTests(tokens, edits, options.pass, result);
     RewriteUbQualifiers(tokens, edits);
     RemovePlaceAttributes(tokens, edits);
+    KeepAggregates(tokens, edits);
     if (result.hasDeviceCode) {
         RewriteBfloat16(tokens, edits);
     }

@@ -27,8 +27,9 @@ struct Rewritten {
     std::vector<std::string> kernels;
     bool hasDeviceCode = false;
     bool namesCoreType = false;
-    bool namesCoreTypeOutsideFunctions = false;  ///< Where a variable would be read once, by the host.
-    std::string specialisationInClass;           ///< The file and line of the first; empty if there is none.
+    /// It names that in a template's head, or outside functions, where a variable would be read once by the host.
+    bool needsConstantCoreType = false;
+    std::string specialisationInClass;  ///< The file and line of the first; empty if there is none.
 };
 
 /// Turns preprocessed Ascend C into C++ with the same lines. Throws UsageError with a text in the compiler's form.

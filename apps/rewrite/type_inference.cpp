@@ -43,6 +43,14 @@ CubeWork CubeWorkOfFlag(const Tokens& tokens, size_t call) {
     return staysAmongAivs ? CubeWork::None : CubeWork::Likely;
 }
 
+/// A call that only an AIC runs.
+bool IsCubeInstruction(const Tokens& tokens, size_t index) {
+    const Token& name = tokens[index];
+    return tokens[index + 1].IsOneOf({"(", "<"}) &&
+           (name.IsOneOf({"Mmad", "MmadWithSparse", "Fixpipe", "load_cbuf_to_ca", "copy_matrix_cc_to_gm"}) ||
+            name.text.starts_with("asc_mmad") || name.text.starts_with("asc_copy_l0c2"));
+}
+
 /// What the code that a kernel reaches says of an AIC's work.
 class Evidence {
 public:
@@ -57,7 +65,7 @@ public:
     }
 
     InferredType Verdict() const {
-        if (cubeOnly_ && !testsCore_) {
+        if ((hasCubeOnlyMatmul_ || (drivesCube_ && !needsAivs_)) && !testsCore_) {
             return {"KERNEL_TYPE_AIC_ONLY"};
         }
         const char* type = work_ >= CubeWork::Likely ? "KERNEL_TYPE_MIX_AIC_1_2" : "KERNEL_TYPE_AIV_ONLY";
@@ -74,12 +82,23 @@ private:
             testsCore_ = true;
             Note(CubeWorkBehind(tokens, index), index, "it uses the kind of core other than in a plain `if`");
         } else if (token == "CrossCoreSetFlag") {
+            needsAivs_ = needsAivs_ || CubeWorkOfFlag(tokens, index) != CubeWork::None;
             Note(CubeWorkOfFlag(tokens, index), index, "the mode of a cross-core flag is not a plain constant");
-        } else if (token.IsOneOf(
-                       {"MatmulSession", "MatmulImpl", "CreateCubeResGroup", "asc_sync_block_arrive", "Mmad"}) ||
+        } else if (token == "ffts_cross_core_sync") {
+            needsAivs_ = true;
+            Note(CubeWork::Likely, index, "the mode of a cross-core flag is not a plain constant");
+        } else if (token.IsOneOf({"MatmulSession", "MatmulImpl", "CreateCubeResGroup", "asc_sync_block_arrive"}) ||
+                   (token == "NotifyEvent" && tokens[index + 1] == "<") ||
                    (token == "SyncAll" && tokens[index + 2] == "false")) {
-            cubeOnly_ = cubeOnly_ || token == "Mmad" || (token == "MatmulSession" && tokens[index + 3] == "true");
+            hasCubeOnlyMatmul_ = hasCubeOnlyMatmul_ || (token == "MatmulSession" && tokens[index + 3] == "true");
+            needsAivs_ = true;
             work_ = CubeWork::Certain;
+        } else if (IsCubeInstruction(tokens, index)) {
+            drivesCube_ = true;
+            work_ = CubeWork::Certain;
+        } else if (token.IsOneOf({"VECIN", "VECOUT", "VECCALC", "__ubuf__", "SyncAll"}) ||
+                   (token == "TBuf" && tokens[index + 2] == ">")) {
+            needsAivs_ = true;
         } else if (tokens[index + 1] == "(" && declarations.IsDefinedElsewhere(token.text)) {
             Note(CubeWork::Unlikely, index, fmt::format("it calls {}, which is in another file", token.text));
         }
@@ -94,7 +113,9 @@ private:
     }
 
     CubeWork work_ = CubeWork::None;
-    bool cubeOnly_ = false;
+    bool hasCubeOnlyMatmul_ = false;
+    bool drivesCube_ = false;
+    bool needsAivs_ = false;  ///< It uses UB, or waits for an AIV.
     bool testsCore_ = false;
     std::string doubt_;
     size_t doubtAt_ = Tokens::kNone;

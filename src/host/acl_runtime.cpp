@@ -222,6 +222,28 @@ aclError aclrtCreateEvent(aclrtEvent* event) {
     return AclCall("aclrtCreateEvent", [&] { ResultAt(event) = Events().Create(); });
 }
 
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
+    return aclrtCreateEvent(event);
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flag*/) {
+    return aclrtCreateEvent(event);
+}
+
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+    return AclCall("aclrtResetEvent", [&] {
+        RequireStream(stream);
+        Events().With(event, [](Handles::Time& time) { time.reset(); });
+    });
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+    return AclCall("aclrtQueryEventStatus", [&] {
+        ResultAt(status) =
+            Events().TimeOf(event) ? ACL_EVENT_RECORDED_STATUS_COMPLETE : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+    });
+}
+
 aclError aclrtDestroyEvent(aclrtEvent event) {
     return AclCall("aclrtDestroyEvent", [&] { Events().Destroy(event); });
 }

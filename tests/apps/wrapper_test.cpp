@@ -70,6 +70,27 @@ int main() { return Op::Status<int>(); })");
         Says("op.asc:3: error: an explicit specialisation inside a class needs clang"));
 }
 
+TEST_CASE("fields out of order go to clang", "[wrapper]") {
+    const TemporaryFolder folder;
+    const std::string source =
+        folder.Write("op.asc", "struct S { int a; int b; };\nint main() { return S{.b = 7, .a = 1}.b; }");
+    CHECK(Run({"CUBEGROUP_CXX=g++", "cubegroup-c++", source, "-o", folder / "op"}).status == 0);
+    CHECK(Run({folder / "op"}).status == 7);
+    CHECK_THAT(
+        Run({"CUBEGROUP_CXX=g++", "CUBEGROUP_CLANG=no-such-clang", "cubegroup-c++", "-fsyntax-only", source}).err,
+        Says("op.asc:2:") && Says("fields out of order needs clang"));
+}
+
+TEST_CASE("a checked build takes a template that needs a field to be an integer", "[wrapper]") {
+    const TemporaryFolder folder;
+    const std::string source = folder.Write("op.asc", R"(#include "cubegroup/vector/repeat_params.h"
+template <class T> T Min(T a, T b) { return a < b ? a : b; }
+int Stride(AscendC::UnaryRepeatParams params) { return Min(params.dstBlkStride, uint16_t{3}); })");
+    const Outcome outcome = Run({"cubegroup-c++", "--check", "-fsyntax-only", source});
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.err, Says("not checked for truncation"));
+}
+
 TEST_CASE("errors name the user's file and line, and leave no scratch files", "[wrapper]") {
     const TemporaryFolder folder;
     const TemporaryFolder scratch;

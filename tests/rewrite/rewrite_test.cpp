@@ -51,6 +51,24 @@ TEST_CASE("a kernel that states no type gets one from the code that it reaches",
     CHECK_THAT(typeOf("n::Vec op; op.Init();"), Says("KERNEL_TYPE_AIV_ONLY"));
     CHECK_THAT(typeOf("Alias op; op.Init();"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
     CHECK_THAT(typeOf("Only();"), Says("KERNEL_TYPE_AIC_ONLY"));
+    CHECK_THAT(typeOf("Mmad(c, a, b, p);"), Says("KERNEL_TYPE_AIC_ONLY"));
+    CHECK_THAT(typeOf("asc_mmad(c, a, b); TQue<VECIN, 1> queue;"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
+    CHECK_THAT(typeOf("NotifyEvent<PIPE_FIX>(1);"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
+}
+
+TEST_CASE("an attribute may state a kernel's type", "[rewrite]") {
+    CHECK_THAT(RewriteAscendC("__global__ __attribute__((aic)) void k() {}"),
+               Says("KERNEL_TYPE_AIC_ONLY, true") && !Says("aic"));
+    CHECK_THAT(RewriteAscendC("[[bisheng::core_ratio(1, 1)]] __global__ void k() {}"),
+               Says("MixedKernelType<1 , 1>") && !Says("bisheng"));
+}
+
+TEST_CASE("a struct that is an aggregate in C++17 stays one", "[rewrite]") {
+    CHECK_THAT(RewriteAscendC("struct S { int a; constexpr S() = default; ~S() = default; };"),
+               Says("int a;  ") && !Says(" S() = default") && Says("~S() = default"));
+    const std::string source = GENERATE(as<std::string>{}, "struct S { S() = default; S(int); };",
+                                        "struct S { explicit S() = default; };", "S::S() = default;");
+    CHECK(RewriteAscendC(source) == source);
 }
 
 TEST_CASE("a kernel is mixed if an AIC has work in it, and a guess is said to be one", "[rewrite]") {

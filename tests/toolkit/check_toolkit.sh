@@ -42,8 +42,14 @@ echo "== ascendc.cmake"
 cmake -S kernel_launch -B npu -G Ninja -DRUN_MODE=npu -DSOC_VERSION=Ascend910B1 -DCMAKE_CXX_FLAGS=-O0 \
     -DCMAKE_CXX_COMPILER_LAUNCHER="sh;-c;echo launched >&2 && exec \"\$@\";sh"
 expect 0 "note: ignoring -mllvm -cce-aicore-addr-transform, -mllvm -cce-aicore-jump" cmake --build npu
-[[ $(grep -c '^launched' output) == 2 ]]
+[[ $(grep -c '^launched' output) == 3 ]]
 expect 0 "result 6" npu/demo
+
+echo "== a fat binary, a launch function that is declared by hand, and C++17 without the wrapper"
+cp npu/fatbin/fat/fat.o libfat.so
+by_hand=("${CXX:-c++}" -std=c++17 -Wall -Werror -I"$ASCEND_HOME_PATH/include" kernel_launch/by_hand.cpp)
+"${by_hand[@]}" -L. -lfat -L"$ASCEND_HOME_PATH/lib64" -lascendcl -o declared
+LD_LIBRARY_PATH=$PWD/npu/fatbin/fat:$LD_LIBRARY_PATH expect 0 "result 17" ./declared
 
 echo "== tikicpulib, checked"
 CUBEGROUP_CHECK=1 cmake -S kernel_launch -B cpu -DRUN_MODE=cpu -DSOC_VERSION=ascend910B1 -DCMAKE_CXX_FLAGS=-DFORGET_FLAG

@@ -102,6 +102,14 @@ enum aclSysParamOpt : int { ACL_OPT_DETERMINISTIC = 0 };
 enum aclrtLastErrLevel : int { ACL_RT_THREAD_LEVEL = 0 };
 enum aclDeviceInfo : int { ACL_DEVICE_INFO_AI_CORE_NUM = 0, ACL_DEVICE_INFO_VECTOR_CORE_NUM, ACL_DEVICE_INFO_L2_SIZE };
 
+enum aclrtEventRecordedStatus : int { ACL_EVENT_RECORDED_STATUS_NOT_READY = 0, ACL_EVENT_RECORDED_STATUS_COMPLETE };
+
+/// What an event is made for. Every event here can do all of it.
+constexpr uint32_t ACL_EVENT_SYNC = 0x1;
+constexpr uint32_t ACL_EVENT_CAPTURE_STREAM_PROGRESS = 0x2;
+constexpr uint32_t ACL_EVENT_TIME_LINE = 0x8;
+constexpr uint32_t ACL_EVENT_EXTERNAL = 0x20;
+
 struct aclTensorDesc;
 struct aclDataBuffer;
 
@@ -123,6 +131,8 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
 aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
 aclError aclrtGetRunMode(aclrtRunMode* runMode);
 const char* aclrtGetSocName();
+/// The address to give to SetSyncBaseAddr. A Device needs none, so it is only a mark that is not null.
+aclError aclrtGetHardwareSyncAddr(void** address);
 
 /// The calling thread's latest error; null if it has had none.
 const char* aclGetRecentErrMsg();
@@ -143,6 +153,10 @@ aclError aclrtSynchronizeDevice();
 
 /// Events. The time between two is the host's.
 aclError aclrtCreateEvent(aclrtEvent* event);
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag);
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag);
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 aclError aclrtDestroyEvent(aclrtEvent event);
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);

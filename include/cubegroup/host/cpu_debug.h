@@ -1,7 +1,11 @@
 // The vendor's way to run a kernel on a CPU. It has no return codes, so an error ends the program with status 1.
+// It keeps to C++17.
 #pragma once
 
-#include "cubegroup/host/launch.h"
+#include <cstdint>
+
+#include "cubegroup/core/kernel_type.h"
+#include "cubegroup/device/kernel_call.h"
 
 /// The cores that ICPU_RUN_KF starts for each block: an AIC and two AIVs, an AIC, an AIV, or one of each.
 enum class KernelMode : uint8_t { MIX_MODE = 0, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
@@ -34,8 +38,7 @@ void RunOnCpu(const char* text, CallSite at, void (*kernel)(Params...), Blocks b
     RunValuesOnCpu(text, at, false, static_cast<int64_t>(blocks), kernel, args...);
 }
 
-template <class Kernel, class Blocks, class... Args>
-requires std::is_class_v<Kernel>
+template <class Kernel, class Blocks, class... Args, std::enable_if_t<std::is_class_v<Kernel>, int> = 0>
 void RunOnCpu(const char* text, CallSite at, const Kernel& kernel, Blocks blocks, Args... args) {
     const auto byAddress = [address = &kernel](auto&... values) { (*address)(values...); };
     RunValuesOnCpu(text, at, true, static_cast<int64_t>(blocks), byAddress, args...);

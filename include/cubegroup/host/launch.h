@@ -144,6 +144,36 @@ int LaunchFromStub(Resolve resolve, const StubCall& call) {
     }
 }
 
+/// The type of a kernel's parameter in the C function `aclrtlaunch_<kernel>`, which takes a struct by its address. The
+/// function of an overloaded kernel only refuses the launch, so its types do not matter.
+template <size_t kIndex, class Kernel>
+struct CParameterOf : std::type_identity<const void*> {};
+template <size_t kIndex, class First, class... Rest>
+struct CParameterOf<kIndex, void (*)(First, Rest...)> : CParameterOf<kIndex - 1, void (*)(Rest...)> {};
+template <class First, class... Rest>
+struct CParameterOf<0, void (*)(First, Rest...)>
+    : std::conditional<std::is_scalar_v<First> || std::is_convertible_v<long double, First>, First, const void*> {};
+
+/// `resolve` is as in Chevrons.
+template <class Resolve>
+auto KernelIfOnlyOne(Resolve resolve) {
+    if constexpr (requires { resolve(OneFunction{}); }) {
+        return resolve(OneFunction{});
+    } else {
+        return nullptr;
+    }
+}
+
+template <size_t kIndex, class Resolve>
+using CParameter = typename CParameterOf<kIndex, decltype(KernelIfOnlyOne(std::declval<Resolve>()))>::type;
+
+/// The body of that C function.
+template <class... Args>
+uint32_t LaunchFromC(KernelStub stub, const char* kernel, uint32_t blocks, void* stream, const Args&... args) {
+    const StubArgument erased[] = {ToStubArgument(args)..., {}};
+    return static_cast<uint32_t>(stub({kernel, {blocks, 0, stream}, erased, sizeof...(args)}));
+}
+
 /// Notes a kernel for ICPU_RUN_KF, which may then ask it for its type, and for RunOperator. `stub` is null if it has
 /// none. `combinations` are those of its operator's data types that it was compiled for; empty for any.
 bool NoteWrappedKernel(const char* name, KernelStub stub, std::initializer_list<size_t> combinations);

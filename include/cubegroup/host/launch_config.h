@@ -40,6 +40,28 @@ struct StubArgument {
     long double number = 0;
 };
 
+/// 0 for what is not a complete class.
+template <class T, class = void>
+inline constexpr size_t kBytesOfClass = 0;
+template <class T>
+inline constexpr size_t kBytesOfClass<T, std::enable_if_t<std::is_class_v<T>, decltype(void(sizeof(T)))>> = sizeof(T);
+
+template <class T>
+StubArgument ToStubArgument(const T& value) {
+    using Kind = StubArgument::Kind;
+    if constexpr (std::is_null_pointer_v<T>) {
+        return {Kind::Pointer};
+    } else if constexpr (std::is_pointer_v<std::decay_t<T>>) {
+        return {Kind::Pointer, value, kBytesOfClass<std::remove_pointer_t<std::decay_t<T>>>};
+    } else if constexpr (std::is_enum_v<T>) {
+        return {Kind::Number, nullptr, 0, static_cast<long double>(static_cast<std::underlying_type_t<T>>(value))};
+    } else if constexpr (std::is_convertible_v<T, long double>) {
+        return {Kind::Number, nullptr, 0, static_cast<long double>(value)};
+    } else {
+        return {Kind::Object, &value, sizeof(T)};
+    }
+}
+
 struct StubCall {
     const char* kernel;
     LaunchConfig config;

@@ -30,7 +30,8 @@ add_compile_options(
     $<$<COMPILE_LANGUAGE:ASC>:${cubegroup_check}>
     $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<BOOL:${CMAKE_ASC_ARCHITECTURES}>>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>
     $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<BOOL:${CMAKE_ASC_ENABLE_SIMT}>>:--enable-simt>
-    $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<STREQUAL:${CMAKE_ASC_RUN_MODE},cpu>>:--run-mode=cpu>)
+    $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<STREQUAL:${CMAKE_ASC_RUN_MODE},cpu>>:--run-mode=cpu>
+    $<$<AND:$<COMPILE_LANGUAGE:ASC>,$<STREQUAL:${CMAKE_ASC_RUN_MODE},sim>>:--run-mode=sim>)
 
 set(cubegroup_launcher "")
 foreach(word IN LISTS CMAKE_ASC_COMPILER_LAUNCHER)

@@ -32,6 +32,9 @@ function(ascendc_library name)
         ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib"
         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
     target_compile_options(${name} PRIVATE --npu-soc=${SOC_VERSION} "--stub-headers=${stubs}")
+    if(RUN_MODE STREQUAL sim)
+        target_compile_options(${name} PRIVATE --run-mode=sim)
+    endif()
     target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${stubs}>")
     # By property, so that the caller may use either form of target_link_libraries.
     set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES cubegroup::toolkit)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <algorithm>
+#include <iostream>
+
+#include "cubegroup/host/host_floats.h"
