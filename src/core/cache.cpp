@@ -60,6 +60,11 @@ void DropCache(SourceLine at) {
     NotePoll(nullptr);
 }
 
+void PreloadCache(const void* address, int64_t offset, SourceLine at) {
+    Enter(at);
+    __builtin_prefetch(static_cast<const std::byte*>(address) + offset);
+}
+
 void FenceMemory(SourceLine at) {
     Enter(at);
     std::atomic_thread_fence(std::memory_order_seq_cst);

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "core/core.h"
+#include "cubegroup/core/utilities.h"
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
@@ -12,6 +13,10 @@ void FailAssertion(const char* condition, CallSite at) {
     Enter(at);
     Fault(rule::kCoreCrashed, "{}",
           condition == nullptr ? "called Trap" : fmt::format("failed the assertion `{}`", condition));
+}
+
+void PrintTime(uint32_t label) {
+    fmt::print("descId is {}, timeStamp is {}, core is {}.\n", label, AscendC::GetSystemCycle(), ToString(gCore.id));
 }
 
 void PrintTensor(const TensorRef& tensor, ElementType type, uint32_t label, uint32_t count, uint32_t rowLength,

@@ -232,6 +232,25 @@ void SetCrossCoreFlag(int mode, pipe_t pipe, int givenId, SourceLine at) {
     }
 }
 
+void SendCrossCoreMessage(pipe_t pipe, uint64_t message, SourceLine at) {
+    Enter(at);
+    const auto mode = static_cast<int>(message >> 4 & 3);
+    if (mode > 2) {
+        Fault(rule::kInvalidSync, "calls ffts_cross_core_sync with the mode {}, which must be 0, 1 or 2", mode);
+    }
+    SetCrossCoreFlag(mode, pipe, static_cast<int>(message >> 8 & 0xf), at);
+}
+
+void SetSyncBaseAddress(uint64_t address, SourceLine at) {
+    Enter(at);
+    gCore.registers.intrinsics.syncBaseAddress = address;
+}
+
+uint64_t SyncBaseAddress(SourceLine at) {
+    Enter(at);
+    return gCore.registers.intrinsics.syncBaseAddress;
+}
+
 void WaitCrossCoreFlag(int mode, int givenId, SourceLine at) {
     BeginCrossCoreCall("CrossCoreWaitFlag", at);
     const int id = EffectiveId(mode, givenId);

@@ -56,6 +56,14 @@ TEST_CASE("a null pointer or a bad count in the C API is named", "[c_api]") {
     CheckTwins(
         [](GM_ADDR, bool faulty) {
             alignas(32) float tile[64] = {};
+            if (faulty) {
+                asc_add_scalar(nullptr, tile, 0.5F, 64);  // reported
+            }
+        },
+        {"invalid-operand", {"asc_add_scalar", "null"}});
+    CheckTwins(
+        [](GM_ADDR, bool faulty) {
+            alignas(32) float tile[64] = {};
             if ASCEND_IS_AIV {
                 asc_relu(tile, tile, faulty ? UINT32_MAX : 0);  // reported
             }

@@ -1,6 +1,7 @@
 // The C API's atomic modes, for this core's later copies to GM.
 #pragma once
 
+#include "cubegroup/core/control.h"
 #include "cubegroup/core/copy.h"
 
 #define CUBEGROUP_C_ATOMICS(suffix, T)                                             \
@@ -28,4 +29,23 @@ CUBEGROUP_C_ATOMICS(int, int32_t)
 /// Makes copies plain stores again.
 inline void asc_set_atomic_none(cubegroup::detail::CallSite at = {}) {
     AscendC::SetAtomicNone(at);
+}
+
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+/// What SetStoreAtomicConfig sets. The only operation is 0, a sum.
+union asc_store_atomic_config {
+    uint64_t config = 0;
+    __extension__ struct {
+        uint64_t atomic_type : 3;
+        uint64_t atomic_op : 2;
+        uint64_t reserved1 : 59;
+    };
+};
+// NOLINTEND(readability-identifier-naming)
+
+inline void asc_set_store_atomic_config_v1(uint16_t type, uint16_t /*op*/, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::StoreAtomicType(at) = static_cast<uint8_t>(type % 8);
+}
+inline void asc_get_store_atomic_config(asc_store_atomic_config& config, cubegroup::detail::CallSite at = {}) {
+    config.config = cubegroup::detail::StoreAtomicType(at);
 }

@@ -1,7 +1,7 @@
 // The C API's synchronisation. docs/synchronisation.md has the rules.
 #pragma once
 
-#include "cubegroup/core/cache.h"
+#include "cubegroup/intrinsics/scalar.h"
 #include "cubegroup/sync/sync.h"
 
 /// The first and the last wait for every pipe.
@@ -22,10 +22,6 @@ inline void asc_sync_mte2(int /*id*/ = 0, cubegroup::detail::CallSite at = {}) {
 inline void asc_sync_mte3(int /*id*/ = 0, cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::FinishCopies(PIPE_MTE3, at);
 }
-
-/// Which scalar accesses asc_sync_data_barrier waits for.
-// NOLINTNEXTLINE(readability-identifier-naming): the vendor's name
-enum mem_dsb_t : uint8_t { DSB_ALL = 0, DSB_DDR, DSB_UB, DSB_SEQ };
 
 /// Finishes earlier scalar accesses before later ones begin.
 inline void asc_sync_data_barrier(mem_dsb_t /*memory*/, cubegroup::detail::CallSite at = {}) {

@@ -3,11 +3,13 @@
 
 #include <bit>
 
+#include "cubegroup/core/assert.h"
 #include "cubegroup/core/debug.h"
 #include "cubegroup/core/identity.h"
 
+// The compiler is left to choose. A forced inlining of a whole kernel takes long to compile, and gains nothing here.
 #ifndef __forceinline__
-#define __forceinline__ inline __attribute__((always_inline))
+#define __forceinline__ inline
 #endif
 
 /// Each core is a process, so every variable is its own.

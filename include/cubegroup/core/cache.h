@@ -18,6 +18,9 @@ void CleanCache(const void* address, bool entire, SourceLine at);
 uint64_t ReadPastCache(const void* address, size_t bytes, SourceLine at);
 void WritePastCache(void* address, size_t bytes, uint64_t value, SourceLine at);
 
+/// A hint, which the chip may drop. So it goes to the host's cache, and leaves that of a checked build alone.
+void PreloadCache(const void* address, int64_t offset, SourceLine at);
+
 void FenceMemory(SourceLine at);
 
 /// Drops every line without writing it back.
@@ -51,6 +54,12 @@ template <class T, CacheLine entireType, DcciDst dcciDst>
 void DataCacheCleanAndInvalid(const LocalTensor<T>& dst, cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::CleanCache(dst.Span().Data(),
                                   entireType == CacheLine::ENTIRE_DATA_CACHE && dcciDst != DcciDst::CACHELINE_UB, at);
+}
+
+/// Brings the line that is `cacheOffset` bytes past the tensor's start into the data cache.
+template <class T>
+void DataCachePreload(const GlobalTensor<uint64_t>& src, T cacheOffset, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::PreloadCache(src.GetPhyAddr(), cacheOffset, at);
 }
 
 /// Reads GM itself, not the cache.

@@ -26,6 +26,8 @@ auto Printable(T value) {
 /// Ends the launch with `core-crashed`. On the host, throws UsageError.
 [[noreturn]] void FailAssertion(const char* condition, CallSite at = {});
 
+void PrintTime(uint32_t label);
+
 /// `rowLength` elements to a line.
 void PrintTensor(const TensorRef& tensor, ElementType type, uint32_t label, uint32_t count, uint32_t rowLength,
                  SourceLine at);
@@ -77,6 +79,13 @@ template <class Tensor>
 void DumpAccChkPoint(const Tensor& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
                      cubegroup::detail::CallSite at = {}) {
     DumpTensor(tensor[countOff], index, dumpSize, at);
+}
+
+/// Prints the time under a label, if ASCENDC_TIME_STAMP_ON is defined.
+inline void PrintTimeStamp([[maybe_unused]] uint32_t descId) {
+#ifdef ASCENDC_TIME_STAMP_ON
+    cubegroup::detail::PrintTime(descId);
+#endif
 }
 
 }  // namespace AscendC

@@ -98,7 +98,9 @@ void WaitEvent(uint16_t flagId, cubegroup::detail::CallSite at = {}) {
 }
 
 /// The chip keeps its cross-core flags at this address. A Device has a place of its own for them.
-inline void SetSyncBaseAddr(uint64_t /*address*/) {}
+inline void SetSyncBaseAddr(uint64_t address, cubegroup::detail::CallSite at = {}) {
+    cubegroup::detail::SetSyncBaseAddress(address, at);
+}
 
 /// These only let work start sooner on the chip, and change no result.
 inline void ICachePreLoad(int64_t /*preFetchLen*/) {}

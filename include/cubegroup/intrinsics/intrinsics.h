@@ -1,2 +1,6 @@
-// The compiler's raw intrinsics.
+// The lower-case functions that the vendor's compiler has built in. docs/c-api.md lists them.
 #pragma once
+
+#include "cubegroup/intrinsics/copy.h"
+#include "cubegroup/intrinsics/scalar.h"
+#include "cubegroup/intrinsics/vector.h"

@@ -20,6 +20,13 @@ void FinishCopies(pipe_t pipe, SourceLine at);
 void SetCrossCoreFlag(int mode, pipe_t pipe, int id, SourceLine at);
 void WaitCrossCoreFlag(int mode, int id, SourceLine at);
 
+/// SetCrossCoreFlag, with the mode and the id in the bits of the chip's own message.
+void SendCrossCoreMessage(pipe_t pipe, uint64_t message, SourceLine at);
+
+/// The chip keeps its cross-core flags at this address. A Device has a place of its own, and only remembers it.
+void SetSyncBaseAddress(uint64_t address, SourceLine at);
+uint64_t SyncBaseAddress(SourceLine at);
+
 void SyncAllCores(bool aivOnly, SourceLine at);
 void SyncThroughGm(const int32_t* gm, const LocalSpan& ub, int usedCores, SourceLine at);
 

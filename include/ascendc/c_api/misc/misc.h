@@ -1,3 +1,4 @@
 #pragma once
 
+#include "cubegroup/c_api/scalar_compute.h"
 #include "cubegroup/c_api/system.h"

@@ -1,3 +1,2 @@
-#pragma once
-
-#include "c_api/utils/debug/asc_assert.h"
+// No include guard: it must be able to replace the `assert` of a later <cassert>.
+#include "cubegroup/core/assert.h"

@@ -1,5 +1,2 @@
-#pragma once
-
-#include <cassert>
-
-#include "cubegroup/core/debug.h"
+// No include guard: it must be able to replace the `assert` of a later <cassert>.
+#include "cubegroup/core/assert.h"
