@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/LibraryHeaders.cmake)
+
 # The names by which build files link the vendor's libraries. Each of them is libcubegroup.
 set(CUBEGROUP_VENDOR_LIBRARIES
     acl_op_compiler acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph graph_base
@@ -17,7 +19,13 @@ function(cubegroup_lay_out_toolkit folder place bin include lib)
     # Pairs of a link and its target.
     set(links include/cubegroup ${include}/cubegroup)
     file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/include/ascendc CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/ascendc/*)
-    foreach(header ${headers})
+    # These folders also have generated headers, so their entries are linked one by one.
+    cubegroup_write_library_headers(${folder}/include)
+    list(REMOVE_ITEM headers adv_api lib tiling)
+    file(GLOB entries RELATIVE ${PROJECT_SOURCE_DIR}/include/ascendc CONFIGURE_DEPENDS
+         ${PROJECT_SOURCE_DIR}/include/ascendc/adv_api/* ${PROJECT_SOURCE_DIR}/include/ascendc/lib/*
+         ${PROJECT_SOURCE_DIR}/include/ascendc/tiling/*)
+    foreach(header ${headers} ${entries})
         list(APPEND links include/${header} ${include}/ascendc/${header})
     endforeach()
     foreach(command bin/bisheng bin/ccec bin/cubegroup-c++)
