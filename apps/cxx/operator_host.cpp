@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cxx/operator_neighbours.h"
 #include "operator/registry.h"
 #include "rewrite/scanner.h"
 #include "tiling/probed_structs.h"
@@ -97,6 +98,33 @@ std::vector<std::string> CandidateHosts(const std::string& source, const Invocat
     return hosts + HostFilesIn(folder.parent_path() / "op_host", ArchOf(invocation));
 }
 
+/// Adds the headers in any op_host folder that the files include, since operators may share a tiling struct.
+std::vector<std::string> WithIncludedHostHeaders(std::vector<std::string> files, const Invocation& invocation) {
+    std::vector<std::filesystem::path> folders(1);  // The first is that of the including file.
+    const Command& options = invocation.preprocessorOptions;
+    for (size_t index = 0; index < options.size(); ++index) {
+        if (options[index].starts_with("-I")) {
+            folders.emplace_back(options[index] == "-I" ? options.at(index + 1) : options[index].substr(2));
+        }
+    }
+    for (size_t index = 0; index < files.size(); ++index) {
+        folders.front() = FolderOf(files[index]);
+        for (const std::filesystem::path& included : QuotedIncludesOf(files[index])) {
+            const auto folder = std::find_if(folders.begin(), folders.end(),
+                                             [&](const auto& tried) { return is_regular_file(tried / included); });
+            if (folder == folders.end()) {
+                continue;
+            }
+            const std::string header = absolute(*folder / included).lexically_normal();
+            if (header.find("/op_host/") != std::string::npos &&
+                std::find(files.begin(), files.end(), header) == files.end()) {
+                files.push_back(header);
+            }
+        }
+    }
+    return files;
+}
+
 /// For "Op_12", 12.
 std::optional<uint64_t> KeyInRegistration(const std::string& name, const std::string& type) {
     const size_t digits = type.size() + 1;
@@ -105,14 +133,15 @@ std::optional<uint64_t> KeyInRegistration(const std::string& name, const std::st
     return isKeyed ? std::optional(std::strtoull(&name[digits], nullptr, 10)) : std::nullopt;
 }
 
-/// Loads the files beside the definition that register the operator's tiling structs.
+/// Loads the files beside the definition, or included from there, that register the operator's tiling structs.
 void LoadRegisteringFiles(const OperatorHost& host, const Invocation& invocation, ScratchFolder& scratch) {
     const std::string& type = host.definition.type;
     const auto isOurs = [&](const std::string& name) {
         return name == type || KeyInRegistration(name, type).has_value();
     };
     std::string includes;
-    for (const std::string& file : HostFilesIn(FolderOf(host.file), ArchOf(invocation))) {
+    for (const std::string& file :
+         WithIncludedHostHeaders(HostFilesIn(FolderOf(host.file), ArchOf(invocation)), invocation)) {
         const SourceNames names(file);
         if (names.operators.empty() && std::any_of(names.registrations.begin(), names.registrations.end(), isOurs)) {
             includes += fmt::format("#include \"{}\"\n", file);

@@ -2,19 +2,27 @@
 
 #include "cxx/kernel_variants.h"
 #include "cxx/object_file.h"
+#include "cxx/operator_neighbours.h"
 
 namespace cubegroup::apps {
 
 std::vector<Unit> TranslateOperatorKernel(const std::string& source, const OperatorHost& host, Translator& translator,
                                           ScratchFolder& scratch) {
-    const auto preprocess = [&](const Command& options) {
-        const Preprocessed surveyed = translator.Preprocess(source, options, host.file);
+    const OperatorNeighbours neighbours(source, scratch);
+    const auto preprocess = [&](const std::string& file, const Command& options) {
+        Preprocessed result = translator.Preprocess(file, options + neighbours.Options(), host.file);
+        neighbours.RestorePaths(result.text);
+        neighbours.RestorePaths(result.cubeText);
+        return result;
+    };
+    const auto survey = [&](const Command& options) {
+        const Preprocessed surveyed = preprocess(source, options);
         return surveyed.text + surveyed.cubeText;
     };
     std::vector<Unit> units;
     for (const KernelVariant& variant :
-         PlanKernelVariants(source, host, translator.Options().kernelSelection, preprocess, scratch)) {
-        units.push_back({translator.Preprocess(variant.source, variant.options, host.file), variant.combinations});
+         PlanKernelVariants(source, host, translator.Options().kernelSelection, survey, scratch)) {
+        units.push_back({preprocess(variant.source, variant.options), variant.combinations});
     }
     return units;
 }
