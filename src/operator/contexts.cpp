@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/chip_description.h"
-#include "cubegroup/operator/platform_info.h"
+#include "cubegroup/operator/current_platform.h"
 #include "host/acl_options.h"
 
 namespace cubegroup::detail {
@@ -79,6 +79,11 @@ const char* PlatFormInfos::Resource(const char* label, const char* key) const {
         {"SoCInfo.vector_core_cnt", std::to_string(aivs)},
         {"AICoreSpec.ub_size", bytesOf(LocalMemType::UB)},
         {"AICoreSpec.l1_size", bytesOf(LocalMemType::L1)},
+        {"AICoreSpec.l0_a_size", bytesOf(LocalMemType::L0_A)},
+        {"AICoreSpec.l0_b_size", bytesOf(LocalMemType::L0_B)},
+        {"AICoreSpec.l0_c_size", bytesOf(LocalMemType::L0_C)},
+        {"AICoreSpec.ubblock_size", "32"},
+        {"SoCInfo.l2_size", bytesOf(LocalMemType::L2)},
     };
     const auto found = lines.find(std::string(label) + "." + key);
     return found != lines.end() ? found->second.c_str() : nullptr;
@@ -97,7 +102,19 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
     info.soc_info.vector_core_cnt = chip.aivs;
     chip.GetLocalMemSize(LocalMemType::UB, info.ai_core_spec.ub_size);
     chip.GetLocalMemSize(LocalMemType::L1, info.ai_core_spec.l1_size);
+    chip.GetLocalMemSize(LocalMemType::L0_A, info.ai_core_spec.l0_a_size);
+    chip.GetLocalMemSize(LocalMemType::L0_B, info.ai_core_spec.l0_b_size);
+    chip.GetLocalMemSize(LocalMemType::L0_C, info.ai_core_spec.l0_c_size);
+    chip.GetLocalMemSize(LocalMemType::L2, info.soc_info.l2_size);
     return 0;
 }
 
 }  // namespace fe
+
+ge::AscendString op::ToString(SocVersion version) {
+    static constexpr std::array kNames{"Ascend910", "Ascend910B", "Ascend910_93", "Ascend950",  "Ascend910E",
+                                       "Ascend310", "Ascend310P", "Ascend310B",   "Ascend310C", "Ascend610Lite",
+                                       "KirinX90",  "Kirin9030",  "Ascend350"};
+    const auto index = static_cast<size_t>(version);
+    return index < kNames.size() ? kNames.at(index) : "UnknownSocVersion";
+}

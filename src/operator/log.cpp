@@ -26,8 +26,7 @@ namespace {
 
 }  // namespace
 
-[[gnu::format(printf, 5, 6)]] void LogForOperator(int32_t level, const char* file, int line, const char* op,
-                                                  const char* format, ...) {
+[[gnu::format(printf, 2, 3)]] void OperatorLogLine::operator()(const char* format, ...) const {
     va_list arguments;
     va_start(arguments, format);
     PrintLogLine(level, fmt::format("{}:{}: {}: ", file, line, op), format, arguments);

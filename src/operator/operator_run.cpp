@@ -13,6 +13,7 @@
 #include "operator/data_type_names.h"
 #include "operator/element_values.h"
 #include "operator/tensor_list.h"
+#include "tiling/bound_structs.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -93,7 +94,7 @@ void OperatorRun::SetTensors(const OperatorTensors& tensors) {
 
 void OperatorRun::Tile(size_t combination) {
     combination_ = combination;
-    gTilingAwaitsSave = false;
+    const TilingBindingScope bindings({static_cast<std::byte*>(node_->tiling.GetData()), node_->tiling.GetCapacity()});
     const OperatorFunctions& functions = op_.functions;
     if (functions.tiling == nullptr) {
         throw UsageError(
@@ -130,7 +131,7 @@ void OperatorRun::CheckTiling() const {
         WarnOfHostCall(message);
     }
     if (gTilingAwaitsSave) {
-        throw UsageError(describe("called SetDataPtr, after which cubegroup still needs SaveToBuffer"));
+        throw UsageError(describe("called SetDataPtr, and then neither GetDataSize nor SaveToBuffer on that struct"));
     }
     if (node_->blocks == 0) {
         throw UsageError(describe("did not call SetBlockDim with a positive number"));

@@ -3,19 +3,6 @@
 #include "cubegroup/core/kernel_tiling_data.h"
 
 namespace cubegroup::detail {
-namespace {
-
-template <class Entry>
-Entry& EntryNamed(std::deque<Entry>& entries, const char* name) {
-    for (Entry& entry : entries) {
-        if (entry.name == name) {
-            return entry;
-        }
-    }
-    return entries.emplace_back(Entry{.name = name});
-}
-
-}  // namespace
 
 std::map<std::string, OperatorDefinition>& RegisteredOperators() {
     static auto* const operators = new std::map<std::string, OperatorDefinition>;
@@ -56,32 +43,11 @@ bool NoteProbedRegistration(const char* op, const char* type) {
 
 }  // namespace cubegroup::detail
 
-namespace ops {
-
-OpParamDef& OpDef::Input(const char* name) {
-    return cubegroup::detail::EntryNamed(definition_.inputs, name);
+gert::OpImplRegisterV2& gert::OpImplRegisterV2::InferOutDataTypeSameWithFirstInput() {
+    return InferDataType([](InferDataTypeContext* context) {
+        for (size_t output = 0; output < context->GetComputeNodeOutputNum(); ++output) {
+            context->SetOutputDataType(output, context->GetInputDataType(0));
+        }
+        return ge::GRAPH_SUCCESS;
+    });
 }
-
-OpParamDef& OpDef::Output(const char* name) {
-    return cubegroup::detail::EntryNamed(definition_.outputs, name);
-}
-
-OpAttrDef& OpDef::Attr(const char* name) {
-    return cubegroup::detail::EntryNamed(definition_.attributes, name);
-}
-
-OpParamDef& OpAICoreConfig::Input(const char* name) {
-    return cubegroup::detail::EntryNamed(inputs, name);
-}
-
-OpParamDef& OpAICoreConfig::Output(const char* name) {
-    return cubegroup::detail::EntryNamed(outputs, name);
-}
-
-OpAttrDef& OpAttrDef::Set(gert::RuntimeAttrs::Value given, bool isDefault) {
-    value = std::move(given);
-    hasDefault = isDefault;
-    return *this;
-}
-
-}  // namespace ops

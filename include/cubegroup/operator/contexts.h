@@ -195,6 +195,12 @@ public:
 
     /// For a strided tensor that IgnoreContiguous lets through. The kernel's pointer is at its first element.
     bool InputIsView(size_t index) const { return GetInputStride(index) != nullptr; }
+    bool DynamicInputIsView(size_t entry, size_t member) const {
+        return GetDynamicInputStride(entry, member) != nullptr;
+    }
+    bool RequiredInputIsView(size_t entry) const { return DynamicInputIsView(entry, 0); }
+    bool OptionalInputIsView(size_t entry) const { return DynamicInputIsView(entry, 0); }
+    bool OutputIsView(size_t index) const { return GetOutputStride(index) != nullptr; }
     const Stride* GetInputStride(size_t index) const { return StrideOf(GetInputTensor(index)); }
     const Stride* GetDynamicInputStride(size_t entry, size_t member) const {
         return StrideOf(GetDynamicInputTensor(entry, member));
@@ -211,6 +217,7 @@ public:
     }
     /// 1 if aclrtCtxSetSysParamOpt has asked for deterministic results.
     int32_t GetDeterministic() const;
+    int32_t GetDeterministicLevel() const { return GetDeterministic(); }
 
     ge::graphStatus SetBlockDim(uint32_t blocks) { return Set(Node().blocks, blocks); }
     ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return SetBlockDim(blocks); }
@@ -230,6 +237,7 @@ public:
 
     /// The UB that a SIMT kernel keeps from its cache, which cubegroup does not model.
     ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return Set(Node().localMemoryBytes, bytes); }
+    ge::graphStatus SetDynUBufSize(uint32_t bytes) { return SetLocalMemorySize(bytes); }
     uint32_t GetLocalMemorySize() const { return Node().localMemoryBytes; }
 
     TilingData* GetRawTilingData() const { return &Node().tiling; }

@@ -21,6 +21,7 @@ using Status = uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xffffffff;
 inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+inline constexpr graphStatus GRAPH_NULL_PTR = 1343225861;
 
 /// In a graph, an extent that is not yet known; and the one extent of a shape whose rank is not.
 inline constexpr int64_t UNKNOWN_DIM = -1;
@@ -49,6 +50,10 @@ constexpr int32_t GetPrimaryFormat(int32_t format) {
 
 constexpr int32_t GetSubFormat(int32_t format) {
     return (format >> 8) & 0xffff;
+}
+
+constexpr bool HasSubFormat(int32_t format) {
+    return GetSubFormat(format) > 0;
 }
 
 /// "ND".
@@ -228,6 +233,22 @@ struct TensorPlacementUtils {
     static bool IsOnDevice(TensorPlacement placement) { return placement == kOnDeviceHbm || placement == kOnDeviceP2p; }
 };
 
+/// A tensor's bytes.
+class TensorData {
+public:
+    TensorData(const void* data, size_t bytes, TensorPlacement placement)
+        : data_(data), bytes_(bytes), placement_(placement) {}
+
+    void* GetAddr() const { return const_cast<void*>(data_); }
+    size_t GetSize() const { return bytes_; }
+    TensorPlacement GetPlacement() const { return placement_; }
+
+private:
+    const void* data_;
+    size_t bytes_;
+    TensorPlacement placement_;
+};
+
 /// An input or an output, as host code sees it.
 class Tensor {
 public:
@@ -255,6 +276,7 @@ public:
     const Stride& GetStride() const { return stride_; }
     Stride& MutableStride() { return stride_; }
 
+    TensorData GetTensorData() const { return {data_, GetSize(), placement_}; }
     const void* GetAddr() const { return data_; }
     template <class T>
     const T* GetData() const {

@@ -12,8 +12,15 @@
 
 namespace cubegroup::detail {
 
-/// One line about an operator. `format` is as for printf.
-void LogForOperator(int32_t level, const char* file, int line, const char* op, const char* format, ...);
+/// One line about an operator. It is called as printf is, or with nothing.
+struct OperatorLogLine {
+    void operator()(const char* format = "", ...) const;
+
+    int32_t level;
+    const char* file;
+    int line;
+    const char* op;
+};
 
 template <class... Parts>
 std::string Concatenated(const Parts&... parts) {
@@ -25,6 +32,10 @@ std::string Concatenated(const Parts&... parts) {
 }  // namespace cubegroup::detail
 
 inline constexpr int32_t OP_MODULE_ID = OP;
+
+#ifndef OP_SUBMOD_NAME
+#define OP_SUBMOD_NAME "OPS_BASE"
+#endif
 
 namespace Ops::Base {
 
@@ -67,13 +78,17 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-#define CUBEGROUP_LOG(level, op, ...)                                                                          \
-    do {                                                                                                       \
-        if (::CheckLogLevel(::OP_MODULE_ID, level) == 1) {                                                     \
-            ::cubegroup::detail::LogForOperator(level, __FILE__, __LINE__, ::Ops::Base::GetOpInfo(op).c_str(), \
-                                                __VA_ARGS__);                                                  \
-        }                                                                                                      \
+#define CUBEGROUP_LOG(level, op, ...)                                                              \
+    do {                                                                                           \
+        if (::CheckLogLevel(::OP_MODULE_ID, level) == 1) {                                         \
+            ::cubegroup::detail::OperatorLogLine{level, __FILE__, __LINE__,                        \
+                                                 ::Ops::Base::GetOpInfo(op).c_str()}(__VA_ARGS__); \
+        }                                                                                          \
     } while (false)
+
+/// Projects build macros of their own on these.
+#define OpLogSub(moduleId, level, op, ...) CUBEGROUP_LOG(level, op, __VA_ARGS__)
+#define OpLogErrSub(moduleId, level, op, ...) CUBEGROUP_LOG(level, op, __VA_ARGS__)
 
 /// Each takes the operator's name or a context, and then what printf takes.
 #define OP_LOGD(op, ...) CUBEGROUP_LOG(DLOG_DEBUG, op, __VA_ARGS__)
@@ -81,6 +96,7 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGW(op, ...) CUBEGROUP_LOG(DLOG_WARN, op, __VA_ARGS__)
 #define OP_LOGE(op, ...) CUBEGROUP_LOG(DLOG_ERROR, op, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(op, ...) CUBEGROUP_LOG(DLOG_ERROR, op, __VA_ARGS__)
+#define OP_LOGE_LIBOPAPI_REPORT(op, ...) CUBEGROUP_LOG(DLOG_ERROR, op, __VA_ARGS__)
 #define D_OP_LOGD(op, ...) CUBEGROUP_LOG(DLOG_DEBUG, op, __VA_ARGS__)
 #define D_OP_LOGI(op, ...) CUBEGROUP_LOG(DLOG_INFO, op, __VA_ARGS__)
 #define D_OP_LOGW(op, ...) CUBEGROUP_LOG(DLOG_WARN, op, __VA_ARGS__)
@@ -112,6 +128,15 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 #define OP_LOGE_WITH_INVALID_INPUT(op, name) CUBEGROUP_LOG_PARTS(op, name, " is missing")
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(op, name, reason) CUBEGROUP_LOG_PARTS(op, name, ": ", reason)
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(node, reason) CUBEGROUP_LOG_PARTS(node, reason)
+#define OP_LOGE_FOR_FILE_PATH(op, file, reason) CUBEGROUP_LOG_PARTS(op, "bad path ", file, ": ", reason)
+#define OP_LOGE_FOR_FILE_OPEN(op, file, reason) CUBEGROUP_LOG_PARTS(op, "cannot open ", file, ": ", reason)
+#define OP_LOGE_FOR_FILE_PARSE(op, file, reason) CUBEGROUP_LOG_PARTS(op, "cannot parse ", file, ": ", reason)
+#define OP_LOGE_FOR_INVALID_CONFIG(op, file, item, found, expected) \
+    CUBEGROUP_LOG_PARTS(op, file, ": ", item, " is ", found, ", and should be ", expected)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(op, file, item, found, reason) \
+    CUBEGROUP_LOG_PARTS(op, file, ": ", item, " is ", found, ": ", reason)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(...) OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(__VA_ARGS__)
 
 /// Each takes the operator, a parameter's name, what was found, and then what was expected or a reason.
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPE(op, ...) CUBEGROUP_LOG_UNEXPECTED(op, "shape", __VA_ARGS__)

@@ -36,7 +36,7 @@ constexpr std::enable_if_t<std::is_integral_v<T>, T> CeilAlign(T value, T unit) 
 /// Whether they differ by no more than the type's epsilon.
 template <class T>
 constexpr std::enable_if_t<std::is_floating_point_v<T>, bool> IsFloatEqual(T first, T second) {
-    return (first > second ? first - second : second - first) <= std::numeric_limits<T>::epsilon();
+    return first == second || (first > second ? first - second : second - first) <= std::numeric_limits<T>::epsilon();
 }
 
 /// The bytes of a block of UB, and of a vector register.

@@ -2,6 +2,8 @@
 //
 // The lists of DataType and Format run in parallel: entry i of each is one combination, for which the kernel is
 // compiled. Each entry of a DataTypeList or a FormatList goes with every combination of the others.
+//
+// Whatever copies a container is in the library, because a build compiles each definition twice.
 #pragma once
 
 #include <deque>
@@ -20,6 +22,7 @@ enum Option : uint8_t { IGNORE = 0, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class FollowType : uint8_t { ALL = 0, DTYPE, FORMAT, SHAPE };
 enum class DependScope : uint8_t { ALL = 0, TILING };
 enum class FormatCheckOption : uint8_t { DEFAULT = 0, STRICT };
+enum class CommentSection : uint8_t { CATEGORY = 0, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
 enum class ScalarType : uint8_t { UINT64 = 0, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
 
 /// The value that an output's elements have before the kernel starts. It is converted to the output's type.
@@ -36,24 +39,13 @@ struct OpParamDef {
     enum class Strides : uint8_t { Refused, MadeContiguous, PassedOn };
 
     OpParamDef& ParamType(Option given) { return Set(option, given); }
-    OpParamDef& DataType(std::vector<ge::DataType> list) {
-        return Set(types, std::move(list)).Set(typesAreFree, false);
-    }
-    OpParamDef& DataTypeList(std::vector<ge::DataType> list) {
-        return Set(types, std::move(list)).Set(typesAreFree, true);
-    }
-    OpParamDef& Format(std::vector<ge::Format> list) {
-        return Set(formats, std::move(list)).Set(formatsAreFree, false);
-    }
-    OpParamDef& FormatList(std::vector<ge::Format> list) {
-        return Set(formats, std::move(list)).Set(formatsAreFree, true);
-    }
+    OpParamDef& DataType(std::vector<ge::DataType> list);
+    OpParamDef& DataTypeList(std::vector<ge::DataType> list);
+    OpParamDef& Format(std::vector<ge::Format> list);
+    OpParamDef& FormatList(std::vector<ge::Format> list);
 
     /// Takes the data type, the format or the shape from an input.
-    OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
-        followed[what] = input;
-        return *this;
-    }
+    OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL);
 
     /// What an aclnn function takes for this input, and does with a strided tensor.
     OpParamDef& Scalar() { return Set(passing, Passing::Scalar); }
@@ -68,9 +60,9 @@ struct OpParamDef {
     OpParamDef& Version(uint32_t number) { return Set(version, number); }
 
     /// One value, or one for each combination.
-    OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
-    OpParamDef& InitValue(const ScalarVar& value) { return InitValue(std::vector<ScalarVar>(1, value)); }
-    OpParamDef& InitValue(const std::vector<ScalarVar>& values) { return Set(initialValues, values); }
+    OpParamDef& InitValue(uint64_t value);
+    OpParamDef& InitValue(const ScalarVar& value);
+    OpParamDef& InitValue(const std::vector<ScalarVar>& values);
     OpParamDef& OutputShapeDependOnCompute() { return Set(kernelGivesShape, true); }
 
     /// For graphs, and for the vendor's store of binaries.
@@ -107,27 +99,21 @@ struct OpAttrDef {
         required = option == REQUIRED;
         return *this;
     }
-    OpAttrDef& Int() { return Set(int64_t{0}, false); }
-    OpAttrDef& Int(int64_t given) { return Set(given, true); }
-    OpAttrDef& Float() { return Set(0.0F, false); }
-    OpAttrDef& Float(float given) { return Set(given, true); }
-    OpAttrDef& Bool() { return Set(false, false); }
-    OpAttrDef& Bool(bool given) { return Set(given, true); }
-    OpAttrDef& String(const char* given = nullptr) {
-        return Set(std::string(given != nullptr ? given : ""), given != nullptr);
-    }
-    OpAttrDef& ListInt() { return Set(gert::TypedContinuousVector<int64_t>({}), false); }
-    OpAttrDef& ListInt(std::vector<int64_t> given) { return Set(gert::TypedContinuousVector(std::move(given)), true); }
-    OpAttrDef& ListFloat() { return Set(gert::TypedContinuousVector<float>({}), false); }
-    OpAttrDef& ListFloat(std::vector<float> given) { return Set(gert::TypedContinuousVector(std::move(given)), true); }
-    OpAttrDef& ListBool() { return Set(gert::TypedContinuousVector<uint8_t>({}), false); }
-    OpAttrDef& ListBool(const std::vector<bool>& given) {
-        return Set(gert::TypedContinuousVector(std::vector<uint8_t>(given.begin(), given.end())), true);
-    }
-    OpAttrDef& ListListInt() { return Set(gert::ContinuousVectorVector(std::vector<std::vector<int64_t>>()), false); }
-    OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& given) {
-        return Set(gert::ContinuousVectorVector(given), true);
-    }
+    OpAttrDef& Int();
+    OpAttrDef& Int(int64_t given);
+    OpAttrDef& Float();
+    OpAttrDef& Float(float given);
+    OpAttrDef& Bool();
+    OpAttrDef& Bool(bool given);
+    OpAttrDef& String(const char* given = nullptr);
+    OpAttrDef& ListInt();
+    OpAttrDef& ListInt(std::vector<int64_t> given);
+    OpAttrDef& ListFloat();
+    OpAttrDef& ListFloat(std::vector<float> given);
+    OpAttrDef& ListBool();
+    OpAttrDef& ListBool(const std::vector<bool>& given);
+    OpAttrDef& ListListInt();
+    OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& given);
     OpAttrDef& Version(uint32_t number) {
         version = number;
         return *this;
@@ -145,16 +131,16 @@ struct OpAttrDef {
 
 /// What differs on one chip: tensors that replace the operator's own, and the names of the kernel and of its file.
 struct OpAICoreConfig {
-    OpAICoreConfig() = default;
-    explicit OpAICoreConfig(const char* /*soc*/) {}
+    OpAICoreConfig();
+    explicit OpAICoreConfig(const char* soc);
+    OpAICoreConfig(const OpAICoreConfig& other);
+    OpAICoreConfig& operator=(const OpAICoreConfig& other);
+    ~OpAICoreConfig();
 
     OpParamDef& Input(const char* name);
     OpParamDef& Output(const char* name);
     /// Only "opInterface.value" and "opFile.value" count here.
-    OpAICoreConfig& ExtendCfgInfo(const std::string& key, const std::string& value) {
-        settings[key] = value;
-        return *this;
-    }
+    OpAICoreConfig& ExtendCfgInfo(const std::string& key, const std::string& value);
 
     /// For the graph compiler.
     OpAICoreConfig& DynamicCompileStaticFlag(bool /*flag*/) { return *this; }
@@ -179,10 +165,7 @@ struct OpAICoreDef {
         return *this;
     }
     /// Names a chip that the operator is for, such as "ascend910b".
-    OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
-        configs.emplace_back(soc, config);
-        return *this;
-    }
+    OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
     /// Without this, aclnn launches nothing if every output is empty.
     OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launches) {
         launchesForEmptyOutputs = launches;
@@ -194,6 +177,10 @@ struct OpAICoreDef {
     OpAICoreDef& SetOpSelectFormat(GraphFunction /*function*/) { return *this; }
     OpAICoreDef& SetOpSupportInfo(GraphFunction /*function*/) { return *this; }
     OpAICoreDef& SetOpSpecInfo(GraphFunction /*function*/) { return *this; }
+    OpAICoreDef& SetParamGeneralize(ge::graphStatus (* /*function*/)(const ge::Operator&, const ge::AscendString&,
+                                                                     ge::AscendString&)) {
+        return *this;
+    }
 
     // For cubegroup's own use.
     ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
@@ -224,7 +211,10 @@ namespace ops {
 /// The base of an operator's class, whose constructor describes it.
 class OpDef {
 public:
-    explicit OpDef(const char* type) : definition_{type} {}
+    explicit OpDef(const char* type);
+    OpDef(const OpDef& other);
+    OpDef& operator=(const OpDef& other);
+    ~OpDef();
 
     /// Each makes the entry at its first mention.
     OpParamDef& Input(const char* name);
@@ -251,6 +241,7 @@ public:
     }
     /// For graphs.
     OpDef& EnableFallBack() { return *this; }
+    OpDef& Comment(CommentSection /*section*/, const char* /*text*/) { return *this; }
 
     /// For cubegroup's own use.
     const cubegroup::detail::OperatorDefinition& Definition() const { return definition_; }

@@ -27,6 +27,14 @@ OperatorFunctions& RegisteredFunctionsOf(const char* type);
 
 }  // namespace cubegroup::detail
 
+// Many programs have macros of these names.
+#if !defined(SUCCESS) && !defined(FAILED)
+namespace ge {
+inline constexpr Status SUCCESS = GRAPH_SUCCESS;
+inline constexpr Status FAILED = GRAPH_FAILED;
+}  // namespace ge
+#endif
+
 namespace gert {
 
 /// Where the chip may run a tiling function. Here it always runs on the host.
@@ -61,6 +69,7 @@ public:
     OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc function) {
         return Set(functions_->inferDataType, function);
     }
+    OpImplRegisterV2& InferOutDataTypeSameWithFirstInput();
 
     /// These tell a graph which tensors to bring to the host. Here the host can read every input.
     OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> /*inputs*/) { return *this; }
@@ -70,6 +79,14 @@ public:
     }
     /// OutputShapeDependOnCompute in the definition is what counts here.
     OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) { return *this; }
+
+    /// For graphs, and for the vendor's store of binaries.
+    template <class... Default>
+    OpImplRegisterV2& PrivateAttr(const char* /*name*/, const Default&... /*value*/) {
+        return *this;
+    }
+    OpImplRegisterV2& HostInputs(std::initializer_list<int32_t> /*inputs*/) { return *this; }
+    OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (* /*function*/)(TilingContext*, char*)) { return *this; }
 
 private:
     template <class Function>

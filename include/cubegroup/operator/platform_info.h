@@ -15,10 +15,14 @@ struct PlatformInfo {
     struct {
         uint32_t ai_core_cnt = 0;
         uint32_t vector_core_cnt = 0;
+        uint64_t l2_size = 0;
     } soc_info;
     struct {
         uint64_t ub_size = 0;
         uint64_t l1_size = 0;
+        uint64_t l0_a_size = 0;
+        uint64_t l0_b_size = 0;
+        uint64_t l0_c_size = 0;
     } ai_core_spec;
 };
 

@@ -70,6 +70,15 @@ bool GetConstInt(const Context* context, int64_t input, T& value) {
     return true;
 }
 
+template <class Element, class T>
+bool GetValueToInteger(const gert::Tensor* tensor, T& value) {
+    if (tensor->GetData<Element>() == nullptr || tensor->GetShapeSize() < 1) {
+        return false;
+    }
+    value = static_cast<T>(*tensor->GetData<Element>());
+    return true;
+}
+
 template <class T>
 bool GetValueToShape(const gert::Tensor* tensor, gert::Shape& shape) {
     const T* values = tensor->GetData<T>();

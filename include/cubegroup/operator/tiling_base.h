@@ -53,7 +53,12 @@ protected:
     virtual ge::graphStatus GetWorkspaceSize() = 0;
     virtual ge::graphStatus PostTiling() = 0;
     virtual uint64_t GetTilingKey() const = 0;
-    virtual void DumpTilingInfo() { OP_LOGD(context_, "tiling data: %s", GetTilingDataDebugStr().c_str()); }
+    virtual void DumpTilingInfo() { DefaultTilingInfoDump(); }
+
+    int64_t DefaultTilingInfoDump() const {
+        OP_LOGD(context_, "tiling data: %s", GetTilingDataDebugStr().c_str());
+        return ge::GRAPH_SUCCESS;
+    }
 
     static uint32_t CalcTschBlockDim(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum);
 

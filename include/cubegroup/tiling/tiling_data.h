@@ -56,8 +56,15 @@ constexpr auto ListFields(std::integer_sequence<int, kIndices...> /*indices*/) {
     return std::array<TilingField, sizeof...(kIndices)>{Struct::CubegroupField(FieldIndex<kIndices>{})...};
 }
 
-/// On the chip, a struct's setters write through to the buffer that SetDataPtr names. Here they cannot, so a run
-/// refuses a tiling function that does not call SaveToBuffer afterwards.
+/// After SetDataPtr, the vendor's struct keeps its fields in that buffer. Ours is plain, so it is bound to the buffer
+/// until the tiling function returns. A setter then copies its field there, and GetDataSize copies the whole struct.
+/// BindTilingStruct throws UsageError outside a tiling function.
+void BindTilingStruct(const char* name, const void* object, size_t bytes, void* buffer);
+void UnbindOtherTilingStructs(const void* object, const void* buffer);
+void CopyBoundTilingField(const void* field, size_t bytes);
+void CopyBoundTilingStruct(const char* name);
+
+/// Whether a bound struct has not been copied whole.
 extern thread_local bool gTilingAwaitsSave;
 
 /// Writes the fields, with zeroes between them. Throws UsageError if the buffer is too small.
@@ -143,28 +150,35 @@ private:
                 alignof(type), __VA_ARGS__};                                                             \
     }
 
-#define CUBEGROUP_SCALAR_FIELD(type, field)           \
-    constexpr void set_##field(type cubegroupValue) { \
-        this->field = cubegroupValue;                 \
-    }                                                 \
-    constexpr type get_##field() const {              \
-        return this->field;                           \
-    }                                                 \
+#define CUBEGROUP_SCALAR_FIELD(type, field)                                        \
+    constexpr void set_##field(type cubegroupValue) {                              \
+        this->field = cubegroupValue;                                              \
+        if (!__builtin_is_constant_evaluated()) {                                  \
+            ::cubegroup::detail::CopyBoundTilingField(&this->field, sizeof(type)); \
+        }                                                                          \
+    }                                                                              \
+    constexpr type get_##field() const {                                           \
+        return this->field;                                                        \
+    }                                                                              \
     CUBEGROUP_DESCRIBE_FIELD(type, field, 1, ::cubegroup::detail::ElementTypeOf<type>())
 
 #define CUBEGROUP_END_FIELDS                                                                             \
     static constexpr int kCubegroupFields = __COUNTER__ - kCubegroupFirst;                               \
     static constexpr size_t GetDataSize() {                                                              \
+        if (!__builtin_is_constant_evaluated()) {                                                        \
+            ::cubegroup::detail::CopyBoundTilingStruct(kCubegroupName);                                  \
+        }                                                                                                \
         return sizeof(CubegroupSelf);                                                                    \
     }                                                                                                    \
-    static void SetDataPtr(void* /*buffer*/) {                                                           \
-        ::cubegroup::detail::gTilingAwaitsSave = true;                                                   \
+    void SetDataPtr(void* cubegroupBuffer) const {                                                       \
+        ::cubegroup::detail::BindTilingStruct(kCubegroupName, this, sizeof(*this), cubegroupBuffer);     \
     }                                                                                                    \
     operator ::optiling::TilingDef&() const {                                                            \
         return ::optiling::TilingDef::Of(*this);                                                         \
     }                                                                                                    \
     template <class Self = CubegroupSelf>                                                                \
     void SaveToBuffer(void* cubegroupBuffer, size_t cubegroupCapacity) const {                           \
+        ::cubegroup::detail::UnbindOtherTilingStructs(this, cubegroupBuffer);                            \
         ::cubegroup::detail::SaveTilingData(kCubegroupName, ::cubegroup::kTilingFields<Self>.data(),     \
                                             ::cubegroup::kTilingFields<Self>.size(), this, sizeof(Self), \
                                             cubegroupBuffer, cubegroupCapacity);                         \
@@ -181,17 +195,18 @@ private:
     CUBEGROUP_SCALAR_FIELD(type, field)
 
 /// An array, which `set_field` copies from a pointer.
-#define TILING_DATA_FIELD_DEF_ARR(type, count, field)                    \
-    type field[count]{};                                                 \
-    void set_##field(const type* cubegroupValues) {                      \
-        std::memmove(this->field, cubegroupValues, sizeof(this->field)); \
-    }                                                                    \
-    constexpr type* get_##field() {                                      \
-        return this->field;                                              \
-    }                                                                    \
-    constexpr const type* get_##field() const {                          \
-        return this->field;                                              \
-    }                                                                    \
+#define TILING_DATA_FIELD_DEF_ARR(type, count, field)                                \
+    type field[count]{};                                                             \
+    void set_##field(const type* cubegroupValues) {                                  \
+        std::memmove(this->field, cubegroupValues, sizeof(this->field));             \
+        ::cubegroup::detail::CopyBoundTilingField(this->field, sizeof(this->field)); \
+    }                                                                                \
+    constexpr type* get_##field() {                                                  \
+        return this->field;                                                          \
+    }                                                                                \
+    constexpr const type* get_##field() const {                                      \
+        return this->field;                                                          \
+    }                                                                                \
     CUBEGROUP_DESCRIBE_FIELD(type, field, count, ::cubegroup::detail::ElementTypeOf<type>(), {}, true)
 
 /// Another tiling struct.

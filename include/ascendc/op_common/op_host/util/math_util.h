@@ -3,4 +3,4 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cubegroup/operator/math_util.h"
+#include "cubegroup/operator/host_math.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnn/aclnn_base.h"

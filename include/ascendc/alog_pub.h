@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/operator/system_log.h"

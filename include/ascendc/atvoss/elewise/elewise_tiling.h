@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/operator/atvoss_tiling.h"

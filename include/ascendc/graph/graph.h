@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/operator/graph_types.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "log/error_code.h"

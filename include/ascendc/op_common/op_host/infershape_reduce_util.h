@@ -1,0 +1,3 @@
+#pragma once
+
+#include "op_host/infershape_reduce_util.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/operator/tiling_template.h"
