@@ -36,6 +36,7 @@ void AddRunOptions(CLI::App& app, CommandLine& command) {
     add("--stop-core", "CUBEGROUP_STOP_CORE", "CORE", "Stop a core, such as aiv7, before its first kernel, for gdb")
         ->each([](const std::string& core) { ParseCoreId(core); });
     add("--trace", "CUBEGROUP_TRACE", "FILE", "Write a timeline, for Perfetto or chrome://tracing");
+    add("--profile", "CUBEGROUP_PROFILE", "FILE", "Estimate the time on the chip: print a summary, and write JSON");
     addFlag("--stats", "CUBEGROUP_STATS", "1", "Print how busy each AIC was, and each queue's latency");
     CLI::Option* seed =
         add("--schedule-seed", "CUBEGROUP_SCHEDULE_SEED", "N", "Run one core at a time, in an order that N decides")

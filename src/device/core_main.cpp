@@ -17,6 +17,7 @@
 #include "device/crash_handlers.h"
 #include "ipc/line_output.h"
 #include "matmul/isa.h"
+#include "profile/core_profile.h"
 #include "rules/core_rules.h"
 #include "trace/recorder.h"
 #include "vector/vector_rules.h"
@@ -116,6 +117,9 @@ void RunBlocks(const LaunchCommand& command, const void* closure) {
         block += shape.aics + shape.aivs;
     } while (shape.HasMoreBlocksThanCores() && block < shape.blocks);
     EndMatmulWork();
+    if (gProfile != nullptr) {
+        gProfile->EndLaunch();
+    }
     FinishLines();
 }
 
@@ -144,6 +148,11 @@ void RunCore(CoreId core, const CoreEnvironment& environment) {
     gWaiter.Watch(scheduler, gRecorder);
     if (!settings.traceFile.empty()) {
         gCore.observers.push_back(std::make_unique<InstructionTrace>(*gRecorder));
+    }
+    if (environment.recordings != nullptr) {
+        auto profile = std::make_unique<CoreProfile>(*environment.recordings);
+        gProfile = profile.get();
+        gCore.observers.push_back(std::move(profile));
     }
 
     const CommandBlock& commands = environment.commands;

@@ -5,6 +5,7 @@
 #include "device/local_stores.h"
 #include "device/settings.h"
 #include "memory/global_memory.h"
+#include "profile/recording.h"
 #include "trace/trace_data.h"
 
 namespace cubegroup::detail {
@@ -18,8 +19,9 @@ struct CoreEnvironment {
     const GlobalMemory& memory;
     LocalStores& localStores;
     InputStages* inputStages;
-    CheckData* checks;  ///< Null in a plain build.
-    TraceData* traces;  ///< Null without a trace or statistics.
+    CheckData* checks;                ///< Null in a plain build.
+    TraceData* traces;                ///< Null without a trace or statistics.
+    const RecordingFile* recordings;  ///< Null without a profile.
     AllowedCpus cpus;
     AddressRange stackAndGuard;
 };

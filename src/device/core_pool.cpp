@@ -23,6 +23,7 @@ CorePool::CorePool(const Settings& settings, size_t gmBytes)
       traces_(settings.statistics || !settings.traceFile.empty()
                   ? std::make_unique<SharedMapping>("cubegroup-traces", sizeof(TraceData))
                   : nullptr),
+      recordings_(settings.Profiles() ? std::make_unique<RecordingFile>() : nullptr),
       forker_(std::make_unique<Forker>()),
       memory_(std::make_shared<GlobalMemory>(gmBytes, settings.checked)) {
     const GmMap& gm = memory_->Map();
@@ -71,8 +72,8 @@ void CorePool::Start(int slot) {
     pid = forker_->Fork([&] {
         commands_.ForbidWrites();
         RunCore(CoreAt(slot), {settings_, Commands(), control, Findings(), *memory_, localStores_,
-                               reinterpret_cast<InputStages*>(inputStages_.Data()), Checks(), Traces(), cpus_,
-                               forker_->StackAndGuard()});
+                               reinterpret_cast<InputStages*>(inputStages_.Data()), Checks(), Traces(), Recordings(),
+                               cpus_, forker_->StackAndGuard()});
     });
 }
 

@@ -14,6 +14,7 @@
 #include "ipc/process.h"
 #include "ipc/shared_mapping.h"
 #include "memory/global_memory.h"
+#include "profile/recording.h"
 #include "trace/trace_data.h"
 
 namespace cubegroup::detail {
@@ -28,6 +29,8 @@ public:
     CheckData* Checks() const { return checks_ ? reinterpret_cast<CheckData*>(checks_->Data()) : nullptr; }
     /// Null without a trace or statistics.
     TraceData* Traces() const { return traces_ ? reinterpret_cast<TraceData*>(traces_->Data()) : nullptr; }
+    /// Null without a profile.
+    const RecordingFile* Recordings() const { return recordings_.get(); }
     /// While no core runs.
     void ClearStatistics() const;
     ControlBlock& Control() const { return *reinterpret_cast<ControlBlock*>(control_.Data()); }
@@ -78,6 +81,7 @@ private:
     SharedMapping inputStages_;
     std::unique_ptr<SharedMapping> checks_;
     std::unique_ptr<SharedMapping> traces_;
+    std::unique_ptr<RecordingFile> recordings_;
     std::unique_ptr<Forker> forker_;
     std::shared_ptr<GlobalMemory> memory_;  ///< Last, as it takes what address space the others leave.
     std::vector<AddressRange> sharedMemory_;

@@ -21,6 +21,10 @@ DeviceCore::DeviceCore(const DeviceOptions& options)
     if (!settings_.traceFile.empty()) {
         tracer_.emplace(*pool_.Traces(), settings_.aics, settings_.aivs, settings_.traceFile);
     }
+    if (settings_.Profiles()) {
+        profiler_.emplace(settings_.arch, settings_.profileFile, settings_.printsProfile,
+                          tracer_ ? &*tracer_ : nullptr);
+    }
 }
 
 DeviceCore::~DeviceCore() {
@@ -119,6 +123,9 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
     }
     printer_.PrintWarnings(outcome.summary.warnings);
     AddToTotals(outcome.summary, outcome.nanoseconds);
+    if (profiler_) {
+        profiler_->AddLaunch(launches_, call, shape, pool_.Recordings()->Take());
+    }
     if (DigestsOutputs()) {
         DigestHostVisibleGm();
     }

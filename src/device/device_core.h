@@ -6,6 +6,7 @@
 #include "cubegroup/device/device.h"
 #include "device/core_pool.h"
 #include "device/report_printer.h"
+#include "profile/profiler.h"
 #include "trace/statistics.h"
 #include "trace/tracer.h"
 
@@ -44,6 +45,7 @@ private:
     Waiter waiter_;
     uint8_t* systemWorkspace_;
     std::optional<Tracer> tracer_;
+    std::optional<Profiler> profiler_;
     LaunchTotals totals_;
     std::mutex launching_;
     uint32_t launches_ = 0;

@@ -29,6 +29,9 @@ void PrepareCores(const Settings& settings, const RunningLaunch& launch, const K
     if (CheckData* checks = pool.Checks()) {
         new (&checks->history.used) HistoryData::Used{};
     }
+    if (const RecordingFile* recordings = pool.Recordings()) {
+        recordings->Clear();  // A launch that failed may have left some.
+    }
     if (settings.scheduleSeed) {
         pool.Control().schedule.Plan(*settings.scheduleSeed, launch.slots);
     }

@@ -53,7 +53,13 @@ Settings::Settings(const DeviceOptions& options)
                                options.disabledRules ? *options.disabledRules : Variable("CUBEGROUP_DISABLE_RULES"))),
       traceFile(options.traceFile ? *options.traceFile : Variable("CUBEGROUP_TRACE")),
       statistics(SwitchSetting(options.statistics, "CUBEGROUP_STATS", false)),
-      printsStatistics(statistics && !options.statistics) {
+      printsStatistics(statistics && !options.statistics),
+      profileFile(options.profileFile ? *options.profileFile : Variable("CUBEGROUP_PROFILE")),
+      printsProfile(
+          SwitchSetting(options.printProfile, "CUBEGROUP_PRINT_PROFILE", !profileFile.empty() || gBuild.simulates)) {
+    if (!profileFile.empty() && (profileFile == traceFile || profileFile == sarifFile)) {
+        throw UsageError(fmt::format("the profile needs a file of its own, and {} has another use", profileFile));
+    }
     if (options.scheduleSeed || !Variable("CUBEGROUP_SCHEDULE_SEED").empty()) {
         scheduleSeed = NumberSetting<uint64_t>(options.scheduleSeed, "CUBEGROUP_SCHEDULE_SEED", 0);
     }

@@ -33,6 +33,10 @@ struct Settings {
     bool statistics;
     bool printsStatistics;
     std::optional<uint64_t> scheduleSeed;
+    std::string profileFile;
+    bool printsProfile;
+
+    bool Profiles() const { return printsProfile || !profileFile.empty(); }
 };
 
 }  // namespace cubegroup::detail

@@ -18,6 +18,7 @@ void StageThroughCache(uint8_t* entry, const uint8_t* body, size_t bytes) {
 }
 
 void IssueMessageCopy(const void* entry, size_t bytes, SourceLine at) {
+    const UnprofiledScope asPost;
     OrderPipes("PostMessage", Pipe::S, Pipe::Mte3, at);
     IssueBarrier("PostMessage", Pipe::Mte3, at);
     const std::array message{

@@ -84,6 +84,9 @@ bool IsBoundClient(const QueueCursor& cursor, const char* call) {
     const uint32_t row = cursor.allocated % kQueueDepth;
     AwaitEntry(cursor, row);
     NoteHeadPolled(EntryAt(cursor, row));
+    if (gProfile != nullptr) [[unlikely]] {
+        ProfileFreeEntry(cursor, row);
+    }
     return KernelsAddress(TakeEntry(cursor, mode, gRecord->at));
 }
 
@@ -130,8 +133,8 @@ template <bool kHooked>
     QueueData& queue = *cursor.data;
     queue.entries[row].unposted = false;
     queue.entries[row].at = at;
-    if (kHooked && gWaiter.IsWatched()) {
-        WatchPost(*cursor.group, cursor.queue, turn, state);
+    if (kHooked && WatchesMessages()) {
+        WatchPost(*cursor.group, cursor.queue, turn, state, mode);
     }
     CoreCounters& counters = gRecord->counters;
     if (state == CubeMsgState::QUIT) {
@@ -213,6 +216,12 @@ template <bool kHooked>
     }
     if (!cursor.plain) {
         NoteHeadPolled(entry);
+        if (gProfile != nullptr && !block) {
+            gProfile->NotePolling();
+        }
+        if (gProfile != nullptr && free) {
+            ProfileFreeEntry(cursor, row);
+        }
     }
     return free;
 }

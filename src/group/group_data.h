@@ -14,6 +14,7 @@
 #include "ipc/placement.h"
 #include "ipc/shared_lock.h"
 #include "memory/gm_access.h"
+#include "profile/core_profile.h"
 
 namespace cubegroup::detail {
 
@@ -107,9 +108,14 @@ inline AscendC::CubeMsgState StateOf(const uint8_t* entry) {
     return static_cast<AscendC::CubeMsgState>(__atomic_load_n(entry, __ATOMIC_ACQUIRE));
 }
 
-/// Whether this core is checked, traced or seeded. The usual steps of a core that is not are compiled without kHooked.
+/// Whether this core is traced, profiled or seeded.
+inline bool WatchesMessages() {
+    return gWaiter.IsWatched() || gProfile != nullptr;
+}
+
+/// The same, or checked. The usual steps of a core that is not are compiled without kHooked.
 inline bool IsHooked() {
-    return gGm.cache != nullptr || gWaiter.IsWatched();
+    return gGm.cache != nullptr || WatchesMessages();
 }
 
 /// In a checked build, the cache's part of the two functions below.
@@ -146,11 +152,16 @@ void StageThroughCache(uint8_t* entry, const uint8_t* body, size_t bytes);
 /// In a checked build: the instructions of a post in MTE3_MODE. `entry` is the kernel's address.
 void IssueMessageCopy(const void* entry, size_t bytes, SourceLine at);
 
-/// For a core that `gWaiter.IsWatched()`: before a post, before a free, and around a callback.
-void WatchPost(const GroupData& group, int queue, uint32_t turn, AscendC::CubeMsgState state);
+/// For a core that `WatchesMessages()`: before a post, before a free, and around a callback.
+void WatchPost(const GroupData& group, int queue, uint32_t turn, AscendC::CubeMsgState state, AscendC::PipeMode mode);
 void WatchFree(const GroupData& group, int queue, uint32_t turn, bool merged);
 void WatchCallback(const GroupData& group, int queue, uint32_t turn);
 void WatchCallbackEnd();
+/// When a server has found a QUIT.
+void WatchQuit(const GroupData& group, int queue, uint32_t turn);
+
+/// For a profiled client that has found the entry in `row` FREE.
+void ProfileFreeEntry(const QueueCursor& cursor, uint32_t row);
 
 inline Condition IsFree(const uint8_t* entry) {
     return {entry, Condition::Test::ByteIs, static_cast<uint32_t>(AscendC::CubeMsgState::FREE)};

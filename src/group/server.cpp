@@ -69,10 +69,13 @@ public:
                 mark = Mark::Handled;
                 data_->inCallback = true;
                 current_ = entry;
-                if (gWaiter.IsWatched()) [[unlikely]] {
+                if (WatchesMessages()) [[unlikely]] {
                     WatchCallback(*rows_.group, rows_.firstQueue + column, data_->turn);
                 }
                 return KernelsAddress(entry);
+            }
+            if (WatchesMessages()) [[unlikely]] {
+                WatchQuit(*rows_.group, rows_.firstQueue + column, data_->turn);
             }
             mark = Mark::None;
             retired_[static_cast<size_t>(column)] = true;
@@ -116,7 +119,7 @@ public:
             lastFreedAhead_ = std::max(lastFreedAhead_, column);
             freedAheadAt_ = gRecord->at;
         }
-        if (gWaiter.IsWatched()) [[unlikely]] {
+        if (WatchesMessages()) [[unlikely]] {
             // An entry beyond the server's place is of the lap before, unless this callback merges it.
             const bool lastLap = row == Row() && column > data_->column && mark != Mark::FreedAhead;
             WatchFree(*rows_.group, rows_.firstQueue + column,
@@ -213,7 +216,7 @@ private:
     }
 
     void EndCallback() {
-        if (gWaiter.IsWatched()) [[unlikely]] {
+        if (WatchesMessages()) [[unlikely]] {
             WatchCallbackEnd();
         }
         const int last = data_->column + skip_;

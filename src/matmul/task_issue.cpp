@@ -5,6 +5,8 @@
 #include "core/instruction.h"
 #include "matmul/cube_service.h"
 #include "matmul/operand_copies.h"
+#include "matmul/task_profile.h"
+#include "profile/core_profile.h"
 #include "report/findings.h"
 
 namespace cubegroup::detail {
@@ -71,10 +73,16 @@ void WriteComparedResult(const char* call, PlannedTask& plan, SourceLine at, Com
 
 void RunOnAic(const char* call, PlannedTask& plan, SourceLine at) {
     at = WithoutAutoSync(at);
+    ProfileTask(call, plan, at);
+    const UnprofiledScope asProduct;
     ReadInputs(call, Pipe::Mte2, plan, at, [](Store store) { return store == Store::Gm; });
     OrderPipes(call, Pipe::Mte2, Pipe::Mte1, at);
     ReadInputs(call, Pipe::Mte1, plan, at, [](Store store) { return store != Store::Gm; });
     OrderPipes(call, Pipe::Mte1, Pipe::M, at);
+    if (plan.task.stores && plan.result.InStore() == Store::L0c) {
+        WriteResult(call, Pipe::M, plan, at, Execute);  // The kernel orders M and FIX itself.
+        return;
+    }
     OrderPipes(call, Pipe::Fix, Pipe::M, at);  // The last result must have left L0C.
     if (!plan.task.stores) {
         const MatmulStep multiplication(call, Pipe::M, {}, at);
@@ -90,6 +98,10 @@ void RunOnAic(const char* call, PlannedTask& plan, SourceLine at) {
 }
 
 void IssueRequest(const char* call, SourceLine at) {
+    if (gProfile != nullptr) {
+        gProfile->NoteRequest(call, at);
+    }
+    const UnprofiledScope asRequest;
     OrderPipes(call, Pipe::Mte3, Pipe::Fix, at);
     IssueBarrier(call, Pipe::Fix, at);  // An AIC serves one request at a time.
 }
@@ -99,6 +111,7 @@ void RequestFromAiv(const char* call, PlannedTask& plan, RequestMode mode, Sourc
     if (mode.posts) {
         IssueRequest(call, at);
     }
+    ProfileTask(call, plan, at);
     for (const MatmulInput input : {kMatrixA, kMatrixB, kBiasRow, kScaleRow}) {
         if (const Footprint& operand = plan.inputs[input]; operand.InStore() == Store::Ub) {
             plan.task.inputs[input].origin = StageCopy(plan.copies[input], input, operand);

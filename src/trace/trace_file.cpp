@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/literals.h"
 #include "base/names.h"
 #include "cubegroup/base/error.h"
 #include "report/corrupted_state.h"
@@ -19,6 +20,8 @@ namespace {
 
 /// Viewers fail on much more.
 constexpr size_t kLargestTrace = size_t{256} << 20;
+
+constexpr int kFirstEstimateProcess = 1'000'000;
 
 /// For a piece of at most 512 bytes. Formatting into plain memory is several times as fast as through an iterator.
 template <class Format, class... Args>
@@ -97,11 +100,7 @@ int TraceFile::AddDevice(int aics, int aivs) {
                    devices_ > 1 ? ",\n" : "\n", devices_);
     for (int ordinal = 0; ordinal < aics + aivs; ++ordinal) {
         const int slot = NthSlot(ordinal, aics);
-        BeginEvent('M', devices_, slot, origin_);
-        fmt::format_to(fmt::appender(pending_), R"("name":"thread_name","args":{{"name":"{}"}}}})",
-                       ToString(CoreAt(slot)));
-        BeginEvent('M', devices_, slot, origin_);
-        fmt::format_to(fmt::appender(pending_), R"("name":"thread_sort_index","args":{{"sort_index":{}}}}})", slot);
+        NameLane(devices_, slot, ToString(CoreAt(slot)));
     }
     return devices_;
 }
@@ -170,6 +169,54 @@ void TraceFile::AddNote(int device, const std::string& name, const std::string& 
     BeginEvent('i', device, 0, TraceClock());
     fmt::format_to(fmt::appender(pending_), R"("s":"p","name":{},"args":{{"text":{}}}}})", AsJsonString(name),
                    AsJsonString(text));
+}
+
+void TraceFile::NameLane(int process, int lane, const std::string& name) {
+    BeginEvent('M', process, lane, origin_);
+    fmt::format_to(fmt::appender(pending_), R"("name":"thread_name","args":{{"name":"{}"}}}})", name);
+    BeginEvent('M', process, lane, origin_);
+    fmt::format_to(fmt::appender(pending_), R"("name":"thread_sort_index","args":{{"sort_index":{}}}}})", lane);
+}
+
+void TraceFile::AddEstimate(int device, const EstimatedTimeline& timeline) {
+    const int process = kFirstEstimateProcess + device;
+    dropped_ += timeline.dropped;
+    if (full_ || written_ > kLargestTrace) {
+        dropped_ += timeline.spans.size();
+        return;
+    }
+    if (namedLanes_.emplace(process, 0).second) {
+        BeginEvent('M', process, 0, origin_);
+        fmt::format_to(fmt::appender(pending_),
+                       R"("name":"process_name","args":{{"name":"Device {}, estimated time on the chip"}}}})", device);
+        NameLane(process, 0, "launches");
+    }
+    BeginEvent('X', process, 0, origin_ + timeline.begin);
+    fmt::format_to(fmt::appender(pending_), R"("dur":{}e-3,"cat":"estimate","name":{}}})",
+                   timeline.end - timeline.begin, AsJsonString(timeline.kernel));
+
+    std::map<const char*, std::string> quoted;
+    const auto quote = [&](const char* literal) -> const std::string& {
+        const auto known = quoted.find(literal);
+        return (known != quoted.end() ? known : quoted.emplace(literal, AsJsonString(LiteralAt(literal))).first)
+            ->second;
+    };
+    std::map<int, int64_t> laneEnds;
+    for (const EstimatedSpan& span : timeline.spans) {
+        const int lane = 1 + SlotOf(span.core) * static_cast<int>(kPipes.size()) + static_cast<int>(span.pipe);
+        if (namedLanes_.emplace(process, lane).second) {
+            NameLane(process, lane, fmt::format("{} {}", ToString(span.core), span.lane));
+        }
+        // Viewers cannot show spans that overlap in part, so a call is drawn from the end of the last.
+        const int64_t begin = std::max(span.begin, laneEnds[lane]);
+        laneEnds[lane] = std::max(span.end, begin);
+        BeginEvent('X', process, lane, origin_ + begin);
+        fmt::format_to(fmt::appender(pending_),
+                       R"("dur":{}e-3,"cat":"estimate","name":{},"args":{{"file":{},"line":{}}}}})",
+                       laneEnds[lane] - begin,
+                       span.queue >= 0 ? fmt::format("\"wait for queue {}\"", span.queue) : quote(span.name),
+                       quote(span.at.file), span.at.line);
+    }
 }
 
 void TraceFile::Flush() {

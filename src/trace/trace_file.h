@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 #include <string>
 
+#include "trace/estimated_timeline.h"
 #include "trace/trace_data.h"
 
 namespace cubegroup::detail {
@@ -24,6 +26,8 @@ public:
     void AddSpan(int device, int slot, const Span& shared, bool finished);
     /// A moment on all the Device's tracks.
     void AddNote(int device, const std::string& name, const std::string& text);
+    /// The estimates of a Device are another process, with a thread for each pipe.
+    void AddEstimate(int device, const EstimatedTimeline& timeline);
     void AddDropped(uint64_t spans) { dropped_ += spans; }
 
     /// Writes what was added. A failure is said once on stderr, and later spans count as dropped.
@@ -34,6 +38,7 @@ public:
 private:
     void BeginEvent(char phase, int device, int slot, int64_t time);
     void AddMessageEvents(int device, int slot, const Span& span);
+    void NameLane(int process, int lane, const std::string& name);
     const std::string& QuotedFile(const Span& span);
 
     std::string path_;
@@ -47,6 +52,7 @@ private:
     uint64_t droppedInFile_ = 0;
     uint64_t droppedStated_ = 0;
     std::map<std::string, std::string, std::less<>> quotedFiles_;
+    std::set<std::pair<int, int>> namedLanes_;
 };
 
 }  // namespace cubegroup::detail

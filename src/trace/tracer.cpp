@@ -147,6 +147,12 @@ void Tracer::EndOpenSpans() {
     file_->Flush();
 }
 
+void Tracer::AddEstimate(const EstimatedTimeline& timeline) {
+    const std::lock_guard lock(TraceThread::Get().mutex);
+    file_->AddEstimate(device_, timeline);
+    file_->Flush();
+}
+
 void Tracer::NoteFailure(const std::string& rule, const std::string& text) {
     const std::lock_guard lock(TraceThread::Get().mutex);
     file_->AddNote(device_, rule, text);

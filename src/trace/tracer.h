@@ -19,6 +19,9 @@ public:
     /// Once the cores of a failed launch are dead: ends their spans, and adds the report.
     void NoteFailure(const std::string& rule, const std::string& text);
 
+    /// Adds a launch to the Device's second set of tracks, which are in the chip's time.
+    void AddEstimate(const EstimatedTimeline& timeline);
+
 private:
     friend class TraceThread;
 

@@ -1,0 +1,138 @@
+#include "profile/gm_model.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace cubegroup::detail {
+namespace {
+
+constexpr uint64_t kL2LineBytes = 512;
+constexpr uint64_t kL2SectorBytes = 128;
+
+uint64_t BytesOfSectors(unsigned sectors) {
+    return static_cast<uint64_t>(std::popcount(sectors)) * kL2SectorBytes;
+}
+
+uint64_t Percent(uint64_t bytes, int64_t percent) {
+    return bytes * static_cast<uint64_t>(percent) / 100;
+}
+
+/// Queues work on a part that cores share, and returns when it ends.
+Ticks Occupy(Ticks& free, Ticks& busy, Ticks start, Ticks work) {
+    if (work == 0) {
+        return start;
+    }
+    busy += work;
+    free = std::max(free, start) + work;
+    return free;
+}
+
+}  // namespace
+
+void GmModel::MakeRoom(Demand& demand) {
+    if (static_cast<int64_t>(held_.size() * kL2LineBytes) < timing_.l2Bytes) {
+        return;
+    }
+    Line& oldest = lines_[held_.front()];
+    held_.pop_front();
+    if (oldest.dirty) {
+        traffic_.hbmWrittenBytes += BytesOfSectors(oldest.sectors);
+        traffic_.writtenBackBytes += BytesOfSectors(oldest.sectors);
+        demand.hbm += Percent(BytesOfSectors(oldest.sectors), timing_.writeBackPercent);
+    }
+    oldest = {.dropped = true};
+}
+
+uint64_t GmModel::Touch(uint64_t first, uint64_t end, bool writes, Demand& demand) {
+    const uint64_t lastLine = (end - 1) / kL2LineBytes;
+    if (lastLine >= lines_.size()) {
+        lines_.resize(2 * lastLine + 1);
+    }
+    uint64_t missing = 0;
+    for (uint64_t index = first / kL2LineBytes; index <= lastLine; ++index) {
+        const uint64_t lineStart = index * kL2LineBytes;
+        const uint64_t firstSector = (std::max(first, lineStart) - lineStart) / kL2SectorBytes;
+        const uint64_t endSector = CeilDiv(std::min(end - lineStart, kL2LineBytes), kL2SectorBytes);
+        const unsigned wanted = (1U << endSector) - (1U << firstSector);
+        Line& line = lines_[index];
+        if (line.sectors == 0) {
+            MakeRoom(demand);
+            held_.push_back(static_cast<uint32_t>(index));
+        }
+        if (const unsigned absent = wanted & ~unsigned{line.sectors}; absent != 0) {
+            missing += BytesOfSectors(absent);
+            traffic_.hbmRereadBytes += line.dropped && !writes ? BytesOfSectors(absent) : 0;
+            line.sectors = (line.sectors | wanted) & 0xf;
+        }
+        line.dirty = line.dirty || writes;
+    }
+    return missing;
+}
+
+void GmModel::AddRow(const GmRows& rows, uint64_t address, Demand& demand) {
+    // A row that does not begin on a block moves whole lines, whatever its neighbours have brought in.
+    const bool isAligned = address % kBlockBytes == 0;
+    const uint64_t unit = isAligned ? kBlockBytes : kL2LineBytes;
+    const uint64_t moved = RoundUp(address % unit + rows.rowBytes, unit);
+    demand.port += moved;
+    if (rows.route == GmRows::Route::PastL2) {
+        (rows.writes ? traffic_.hbmWrittenBytes : traffic_.hbmReadBytes) += moved;
+        demand.hbm += std::max(moved, static_cast<uint64_t>(timing_.shortestUncachedRow));
+        ++demand.missedRows;
+        return;
+    }
+    const uint64_t missing =
+        rows.route == GmRows::Route::InL2 ? 0 : Touch(address, address + rows.rowBytes, rows.writes, demand);
+    if (missing == 0 || rows.writes) {
+        demand.l2 += moved;
+        return;
+    }
+    const uint64_t fetched = isAligned ? missing : moved;
+    traffic_.hbmReadBytes += fetched;
+    demand.hbm += fetched;
+    demand.l2 += moved - std::min(moved, fetched);
+    ++demand.missedRows;
+}
+
+CopyTime GmModel::Copy(const GmRows& rows, uint64_t address, CoreId core, Ticks start) {
+    Demand demand;
+    for (uint64_t matrix = 0; matrix < rows.matrices && rows.rowBytes > 0; ++matrix) {
+        for (uint64_t row = 0; row < rows.rows; ++row) {
+            AddRow(rows, address + matrix * rows.matrixStride + row * rows.rowStride, demand);
+        }
+    }
+    const uint64_t rowCount = uint64_t{rows.rows} * rows.matrices;
+    (rows.writes ? traffic_.writtenBytes : traffic_.readBytes) += rowCount * rows.rowBytes;
+
+    UncachedRead* latest = nullptr;
+    if (rows.route == GmRows::Route::PastL2 && !rows.writes) {
+        latest = &uncachedReads_[address];
+        if (latest->end > start && latest->core != core) {
+            demand.hbm = Percent(demand.hbm, timing_.sameAddressPercent);
+        }
+    }
+
+    const Ticks streaming = TicksFor(demand.port, core.kind == CoreKind::Aic ? timing_.aicGmRate : timing_.aivGmRate);
+    const Ticks port = std::max(timing_.shortestCopy, streaming + static_cast<Ticks>(rowCount) * timing_.row +
+                                                          static_cast<Ticks>(demand.missedRows) * timing_.missedRow);
+    const Ticks shared = std::max(Occupy(l2Free_, traffic_.l2Busy, start, TicksFor(demand.l2, timing_.l2Rate)),
+                                  Occupy(hbmFree_, traffic_.hbmBusy, start, TicksFor(demand.hbm, timing_.hbmRate))) -
+                         start;
+    CopyTime time{.occupancy = std::max(port, shared), .latency = timing_.l2Latency};
+    if (rows.writes) {
+        time.latency = timing_.writeLatency;
+    } else if (demand.missedRows > 0) {
+        time.latency = timing_.hbmLatency;
+    }
+    time.shortRows = time.occupancy - std::max(streaming, shared);
+    if (const uint64_t needed = rowCount * RoundUp(rows.rowBytes, kBlockBytes); demand.port > needed) {
+        const auto wastedPercent = static_cast<Ticks>(100 * (demand.port - needed) / demand.port);
+        time.misalignment = std::max(streaming, shared) * wastedPercent / 100;
+    }
+    if (latest != nullptr) {
+        *latest = {core, start + time.occupancy + time.latency};
+    }
+    return time;
+}
+
+}  // namespace cubegroup::detail
