@@ -118,6 +118,9 @@ void CoreProfile::RecordOrdering(const Instruction& instruction) {
 void CoreProfile::RecordWork(const Instruction& instruction) {
     NoteMemoryUse(instruction);
     Operation operation = DescribeWork(instruction);
+    if (instruction.pipe == Pipe::V && instruction.vector == nullptr && operation.vector.repeats == 0) {
+        return;  // A gather or a merge issues some of its reads apart.
+    }
     uint64_t address = 0;
     const Footprint* inGm = GmOperandOf(instruction);
     if (inGm != nullptr) {
@@ -125,6 +128,9 @@ void CoreProfile::RecordWork(const Instruction& instruction) {
         if (operation.kind == Kind::Copy) {
             operation.gm.route = RouteOf(inGm->Start(), inGm->Writes());
         }
+    }
+    if (operation.gm.rows > 1 && operation.gm.rowBytes < kBlockBytes && WidenLastCopy(operation, address)) {
+        return;
     }
     if (instruction.pipe == Pipe::V) {
         operation.followsLast = FollowsLastVectorCall(instruction);
@@ -137,6 +143,23 @@ void CoreProfile::RecordWork(const Instruction& instruction) {
     }
     RecordUnitFlag(instruction);
     Record(operation, 0, address);
+}
+
+// A copy between ND and NZ issues its narrow last strip apart, where the chip has one instruction.
+bool CoreProfile::WidenLastCopy(const Operation& strip, uint64_t address) {
+    if (recording_.events.empty() || recording_.header.cutShort) {
+        return false;
+    }
+    Event& last = recording_.events.back();
+    Operation whole = operations_[last.operation];
+    const bool isItsStrip = whole.line == strip.line && whole.pipe == strip.pipe && whole.gm.rows == strip.gm.rows &&
+                            whole.gm.rowBytes % kBlockBytes == 0 && last.address + whole.gm.rowBytes == address;
+    if (isItsStrip) {
+        whole.bytes += strip.bytes;
+        whole.gm.rowBytes += strip.gm.rowBytes;
+        last.operation = operations_.PlaceOf(whole);
+    }
+    return isItsStrip;
 }
 
 // The chip passes each fractal on as it is made. Here FIX waits for the whole product, and the cube does not wait for

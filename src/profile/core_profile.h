@@ -53,6 +53,7 @@ private:
     void RecordLocalElements(SourceLine at);
     void RecordOrdering(const Instruction& instruction);
     void RecordWork(const Instruction& instruction);
+    bool WidenLastCopy(const Operation& strip, uint64_t address);
     void RecordUnitFlag(const Instruction& instruction);
     void RecordRound(Operation::Kind kind, Pipe pipe, SyncRound round);
     void DropEarlierPoll(const Operation& operation, uint64_t address, const void* target);

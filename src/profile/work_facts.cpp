@@ -46,7 +46,9 @@ void DescribeTransfer(const Instruction& copy, Operation& operation) {
     const Footprint* result = ResultOf(copy);
     operation.target = result != nullptr ? result->InStore() : Store::Gm;
     if (const Footprint* inGm = GmOperandOf(copy)) {
-        operation.bytes = inGm->StreamBytes();
+        for (const Footprint& operand : copy.operands) {
+            operation.bytes += operand.tensor.isLocal ? 0 : operand.StreamBytes();
+        }
         operation.gm = RowsOf(*inGm);
         return;
     }
