@@ -86,18 +86,6 @@ TokenRange StatementAt(const Tokens& tokens, size_t first) {
     return {first, tokens.After(last)};
 }
 
-bool DoesAnything(const Tokens& tokens, TokenRange range) {
-    for (size_t index = range.first; index < range.last; ++index) {
-        if (tokens[index] == "return" && tokens[index + 1] == ";") {
-            break;
-        }
-        if (!tokens[index].IsOneOf({"{", "}", ";"})) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool EndsWithReturn(const Tokens& tokens, TokenRange range) {
     const size_t semicolon = range.last - (tokens[range.last - 1] == "}" ? 2 : 1);
     const size_t last = std::max(range.first, StatementStart(tokens, semicolon));
@@ -127,12 +115,6 @@ void MakeConstant(const Tokens& tokens, Edits& edits, size_t coreType, Pass pass
     }
 }
 
-/// As in `template <int32_t kCore = g_coreType>`.
-bool IsDefaultTemplateArgument(const Tokens& tokens, size_t coreType) {
-    return tokens[QualifiedName(tokens, coreType).first - 1] == "=" && tokens[coreType + 1] == ">" &&
-           tokens[tokens.OpeningAngle(coreType + 1) - 1] == "template";
-}
-
 void DemoteIfConstexpr(const Tokens& tokens, Edits& edits, size_t keyword, Pass pass) {
     for (size_t inside = keyword + 2; inside < tokens.After(keyword + 1); ++inside) {
         if (tokens[inside] == "CurrentTilingKey" ||
@@ -144,6 +126,33 @@ void DemoteIfConstexpr(const Tokens& tokens, Edits& edits, size_t keyword, Pass 
 }
 
 }  // namespace
+
+bool DoesAnything(const Tokens& tokens, TokenRange range) {
+    for (size_t index = range.first; index < range.last; ++index) {
+        if (tokens[index] == "return" && tokens[index + 1] == ";") {
+            break;
+        }
+        if (!tokens[index].IsOneOf({"{", "}", ";"})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool IsDefaultTemplateArgument(const Tokens& tokens, size_t coreType) {
+    return tokens[QualifiedName(tokens, coreType).first - 1] == "=" && tokens[coreType + 1] == ">" &&
+           tokens[tokens.OpeningAngle(coreType + 1) - 1] == "template";
+}
+
+std::optional<TokenRange> BodyForAic(const Tokens& tokens, size_t name) {
+    const size_t open = QualifiedName(tokens, name).first - 1;
+    if (tokens[name] != "AIC" || tokens[open] != "<" || tokens[name + 1] != ">" || tokens[name + 2] != "(") {
+        return std::nullopt;
+    }
+    size_t brace = tokens.After(name + 2);
+    brace += tokens[brace] == "const" ? 1U : 0U;
+    return tokens[brace] == "{" ? std::optional(TokenRange{brace, tokens.After(brace)}) : std::nullopt;
+}
 
 void RewriteCoreTests(const Tokens& tokens, Edits& edits, Pass pass, Rewritten& result) {
     for (size_t index = 0; index < tokens.Size(); ++index) {

@@ -1,6 +1,8 @@
 // A source's tests of the kind of core: `g_coreType`, and the macros such as ASCEND_IS_AIC that expand to it.
 #pragma once
 
+#include <optional>
+
 #include "rewrite/edits.h"
 #include "rewrite/rewrite.h"
 
@@ -14,5 +16,14 @@ void RewriteCoreTests(const Tokens& tokens, Edits& edits, Pass pass, Rewritten& 
 enum class CubeWork : uint8_t { None, Unlikely, Likely, Certain };
 
 CubeWork CubeWorkBehind(const Tokens& tokens, size_t coreType);
+
+/// Whether this `g_coreType` is as in `template <int32_t kCore = g_coreType>`.
+bool IsDefaultTemplateArgument(const Tokens& tokens, size_t coreType);
+
+/// If the token is the `AIC` of a specialisation such as `void Run<AIC>() {...}`, that function's body.
+std::optional<TokenRange> BodyForAic(const Tokens& tokens, size_t name);
+
+/// False for braces that are empty, or that return at once.
+bool DoesAnything(const Tokens& tokens, TokenRange range);
 
 }  // namespace cubegroup::apps

@@ -4,6 +4,7 @@
 
 #include "rewrite/declarations.h"
 #include "rewrite/scopes.h"
+#include "rewrite/template_arguments.h"
 
 namespace cubegroup::apps {
 namespace {
@@ -27,16 +28,6 @@ std::string TypeInHead(const Tokens& tokens, TokenRange head) {
         return "KERNEL_TYPE_AIC_ONLY";
     }
     return vector ? "KERNEL_TYPE_AIV_ONLY" : "";
-}
-
-/// The `>` that ends the template arguments which begin at `open`, or else the end of the statement.
-size_t ClosingAngle(const Tokens& tokens, size_t open) {
-    size_t close = open;
-    while (close < tokens.Size() && tokens[close] != ";" &&
-           (tokens[close] != ">" || tokens.OpeningAngle(close) != open)) {
-        close = tokens.After(close);
-    }
-    return close;
 }
 
 void ReadParameters(const Tokens& tokens, size_t name, Kernel& kernel) {
@@ -108,11 +99,8 @@ std::vector<TokenRange> CodeOf(const Tokens& tokens, const Kernel& kernel) {
         return code;
     }
     code.push_back({kernel.head.first, kernel.qualifier});
-    for (size_t index = 0; index < tokens.Size(); ++index) {
-        if (tokens[index] == kernel.name && tokens[index + 1] == "<" && tokens[index + 2] != "<") {
-            code.push_back({index + 2, ClosingAngle(tokens, index + 1)});
-        }
-    }
+    const std::vector<TokenRange> arguments = TemplateArgumentsOf(tokens, kernel.name);
+    code.insert(code.end(), arguments.begin(), arguments.end());
     return code;
 }
 

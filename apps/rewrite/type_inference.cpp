@@ -62,6 +62,13 @@ public:
                 }
             }
         }
+        // A name reaches every specialisation of its template. Where the AIC has functions of its own, they decide.
+        if (drivesCube_ && !hasBodyForAic_) {
+            work_ = CubeWork::Certain;
+        }
+        if (choosesByCoreAt_ != Tokens::kNone && !hasBodyForAic_) {
+            Note(CubeWork::Likely, choosesByCoreAt_, "it uses the kind of core other than in a plain `if`");
+        }
     }
 
     InferredType Verdict() const {
@@ -78,7 +85,13 @@ public:
 private:
     void Weigh(const Tokens& tokens, const Declarations& declarations, size_t index) {
         const Token& token = tokens[index];
-        if (token == "g_coreType") {
+        if (token == "g_coreType" && IsDefaultTemplateArgument(tokens, index)) {
+            testsCore_ = true;
+            choosesByCoreAt_ = index;
+        } else if (const std::optional<TokenRange> body = BodyForAic(tokens, index)) {
+            hasBodyForAic_ = true;
+            Note(DoesAnything(tokens, *body) ? CubeWork::Certain : CubeWork::None, index, "");
+        } else if (token == "g_coreType") {
             testsCore_ = true;
             Note(CubeWorkBehind(tokens, index), index, "it uses the kind of core other than in a plain `if`");
         } else if (token == "CrossCoreSetFlag") {
@@ -95,7 +108,6 @@ private:
             work_ = CubeWork::Certain;
         } else if (IsCubeInstruction(tokens, index)) {
             drivesCube_ = true;
-            work_ = CubeWork::Certain;
         } else if (token.IsOneOf({"VECIN", "VECOUT", "VECCALC", "__ubuf__", "SyncAll"}) ||
                    (token == "TBuf" && tokens[index + 2] == ">")) {
             needsAivs_ = true;
@@ -115,6 +127,8 @@ private:
     CubeWork work_ = CubeWork::None;
     bool hasCubeOnlyMatmul_ = false;
     bool drivesCube_ = false;
+    bool hasBodyForAic_ = false;
+    size_t choosesByCoreAt_ = Tokens::kNone;
     bool needsAivs_ = false;  ///< It uses UB, or waits for an AIV.
     bool testsCore_ = false;
     std::string doubt_;

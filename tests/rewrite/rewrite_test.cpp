@@ -56,6 +56,24 @@ TEST_CASE("a kernel that states no type gets one from the code that it reaches",
     CHECK_THAT(typeOf("NotifyEvent<PIPE_FIX>(1);"), Says("KERNEL_TYPE_MIX_AIC_1_2"));
 }
 
+TEST_CASE("a generic kernel has the type of what it is instantiated with", "[rewrite]") {
+    const std::string library =
+        "template <class Op> __global__ void Adapter() { Op op; op(); }\n"
+        "template <class Inner> class Launcher { public: void Go() { Adapter<Inner><<<1>>>(); } };\n"
+        "template <int kKind> struct Tile {}; template <> struct Tile<1> { void Run() { Mmad(); } };\n"
+        "template <class Part> struct Split { template <int kCore = g_coreType> void operator()();\n"
+        "  template <> void operator()<AscendC::AIC>() { CUBE } template <> void operator()<AIV>() { Part().Run(); } "
+        "};\n"
+        "int main() { using Part = Tile<0>; using Op = Split<Part>; { Launcher<Op>().Go(); } }";
+    const auto rewritten = [&](const char* onAic) {
+        return apps::RewriteAscendC(std::string(library).replace(library.find("CUBE"), 4, onAic));
+    };
+    CHECK_THAT(rewritten("").text, Says("KERNEL_TYPE_AIV_ONLY"));
+    CHECK_THAT(rewritten("Work();").text, Says("KERNEL_TYPE_MIX_AIC_1_2"));
+    CHECK(rewritten("").warnings + rewritten("Work();").warnings == "");
+    CHECK(rewritten("").needsConstantCoreType);
+}
+
 TEST_CASE("an attribute may state a kernel's type", "[rewrite]") {
     CHECK_THAT(RewriteAscendC("__global__ __attribute__((aic)) void k() {}"),
                Says("KERNEL_TYPE_AIC_ONLY, true") && !Says("aic"));
