@@ -41,7 +41,10 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
-set(parts apps base c_api core cube device group host maths matmul memory operator profile rewrite rows sync tiling trace vector)
+set(parts apps base c_api core cube device group host manual maths matmul memory operator profile rewrite rows sync tiling trace vector)
+if(CUBEGROUP_SANITIZE)
+    list(REMOVE_ITEM parts manual) # Its programs are checked, and so cannot load a sanitized library.
+endif()
 cubegroup_keep_chosen_parts(parts)
 cubegroup_add_folders(cubegroup-tests support ${parts})
 if(CUBEGROUP_SANITIZE)

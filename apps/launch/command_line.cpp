@@ -86,6 +86,20 @@ void AddJobOptions(CLI::App& app, CommandLine& command) {
     addFlag("--json", command.json, true, "Print one JSON object and nothing else");
 }
 
+void AddDebugOptions(CLI::App& app, CommandLine& command) {
+    constexpr const char* kGroup = "Debugging a program";
+    const auto choose = [&command](const std::string& core) { command.debuggedCore = ParseCoreId(core); };
+    CLI::Option* gdb = app.add_option_function<std::string>("--gdb", choose, "Run one core, such as aiv7, under gdb")
+                           ->type_name("CORE")
+                           ->excludes("--explore", "--stop-core")
+                           ->group(kGroup);
+    app.add_option("--break", command.breakpoints, "Run it to a breakpoint, such as op.asc:20; may be repeated")
+        ->type_name("PLACE")
+        ->allow_extra_args(false)
+        ->needs(gdb)
+        ->group(kGroup);
+}
+
 }  // namespace
 
 std::optional<CommandLine> ParseCommandLine(const std::vector<std::string>& arguments) {
@@ -95,6 +109,7 @@ std::optional<CommandLine> ParseCommandLine(const std::vector<std::string>& argu
         "  cubegroup-launch [run options] -- PROGRAM [ARGS]\n",
         "cubegroup-launch");
     AddRunOptions(app, command);
+    AddDebugOptions(app, command);
     AddJobOptions(app, command);
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
     app.allow_extras();
@@ -117,6 +132,9 @@ std::optional<CommandLine> ParseCommandLine(const std::vector<std::string>& argu
                 throw UsageError(option->get_name() + " is for the built-in job, and cannot be used with a program");
             }
         }
+    }
+    if (command.debuggedCore && command.program.empty()) {
+        throw UsageError("--gdb needs a program: cubegroup-launch --gdb CORE -- PROGRAM");
     }
     return command;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "cubegroup/base/core_id.h"
 #include "job/inputs.h"
 
 namespace cubegroup::apps {
@@ -16,6 +17,9 @@ struct CommandLine {
 
     /// After `--`; empty for the built-in job.
     std::vector<std::string> program;
+
+    std::optional<CoreId> debuggedCore;
+    std::vector<std::string> breakpoints;
 
     InputOptions inputs;
     std::optional<std::string> out;

@@ -1,11 +1,10 @@
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 
 #include "base/environment.h"
 #include "common/exit_status.h"
+#include "launch/become_program.h"
+#include "launch/debug.h"
 #include "launch/explore.h"
 #include "launch/run_job.h"
 
@@ -18,20 +17,6 @@ void SetDefault(const char* variable, const char* value) {
     setenv(variable, value, current == nullptr || *current == '\0' ? 1 : 0);
 }
 
-/// The program takes this process's place, so its status and its signals are its own.
-[[noreturn]] void BecomeProgram(std::vector<std::string> program) {
-    std::vector<char*> argv;
-    argv.reserve(program.size() + 1);
-    for (std::string& argument : program) {
-        argv.push_back(argument.data());
-    }
-    argv.push_back(nullptr);
-    execvp(argv[0], argv.data());
-    const std::string cause = detail::ErrnoText(errno);
-    const bool isHere = program[0].find('/') == std::string::npos && access(argv[0], X_OK) == 0;
-    throw UsageError(fmt::format("cannot run {}: {}{}", program[0], cause, isHere ? "; write ./" + program[0] : ""));
-}
-
 int Launch(const std::vector<std::string>& arguments) {
     const std::optional<CommandLine> command = ParseCommandLine(arguments);
     if (!command) {
@@ -39,6 +24,9 @@ int Launch(const std::vector<std::string>& arguments) {
     }
     for (const auto& [variable, value] : command->environment) {
         setenv(variable, value.c_str(), 1);
+    }
+    if (command->debuggedCore) {
+        return DebugCore(*command->debuggedCore, command->breakpoints, command->program);
     }
     const int seeds = detail::NumberSetting<int>({}, "CUBEGROUP_EXPLORE", 0);
     unsetenv("CUBEGROUP_EXPLORE");
