@@ -214,6 +214,7 @@ void MatmulApiTilingBase::ApplyPlacement(cubegroup::TilingRequest& request) cons
         const bool isWide = c_.type == DataType::DT_FLOAT || c_.type == DataType::DT_INT32;
         buffers.l0c = std::min(buffers.l0c, buffers.ub * (isWide ? 1 : 2));
     }
+    request.allowsSeveralPiecesPerCore = true;
     // A kernel that takes its tiles into UB must count them to know their places. OUTER_PRODUCT needs groups.
     request.ungrouped = (hasTraverse_ || IsInUb(c_.position)) && schedule_ != ScheduleType::OUTER_PRODUCT;
 

@@ -26,8 +26,9 @@ std::optional<std::string> FindMdlViolation(const TCubeTiling& t) {
 }
 
 void RequireLegalTiling(const TCubeTiling& tiling, const MatmulTypes& types) {
-    const TilingTarget target{types.a.element,      types.bias.element, types.a.mayTranspose,
-                              types.b.mayTranspose, gCore.deviceCores,  CapacitiesOf(gCore.chip->arch)};
+    TilingTarget target{types.a.element,      types.bias.element, types.a.mayTranspose,
+                        types.b.mayTranspose, gCore.deviceCores,  CapacitiesOf(gCore.chip->arch)};
+    target.buffers.l1 = gCore.memory.Capacity(Store::L1);  // A tiler leaves its last bytes free, but a kernel need not.
     std::optional<std::string> violation = FindTilingViolation(tiling, target);
     if (!violation && types.constants.cfg.doMultiDataLoad) {
         violation = FindMdlViolation(tiling);

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <tuple>
 #include <vector>
@@ -74,7 +75,10 @@ PieceCost CostOfPiece(const TilingRequest& request, int64_t m, int64_t n, int64_
 
 void SplitAmongCores(const TilingRequest& request, TCubeTiling& tiling) {
     const Extents& shape = request.shape;
-    const int cores = std::min(request.target.cores, 1 << 16);
+    const bool isFixed =
+        request.singleCore.m > 0 && request.singleCore.n > 0 && (!request.splitK || request.singleCore.k > 0);
+    const int cores =
+        request.allowsSeveralPiecesPerCore && isFixed ? INT32_MAX : std::min(request.target.cores, 1 << 16);
     std::optional<PieceCost> best;
     for (const int64_t k : PieceExtents(request, &Extents::k, cores)) {
         for (const int64_t n : PieceExtents(request, &Extents::n, cores)) {
@@ -87,7 +91,7 @@ void SplitAmongCores(const TilingRequest& request, TCubeTiling& tiling) {
                 const PieceCost cost = CostOfPiece(request, m, n, k, pieces);
                 if (pieces <= cores && (!best || cost < *best)) {
                     best = cost;
-                    tiling.usedCoreNum = static_cast<int32_t>(pieces);
+                    tiling.usedCoreNum = static_cast<int32_t>(std::min<int64_t>(pieces, request.target.cores));
                     tiling.singleCoreM = static_cast<int32_t>(m);
                     tiling.singleCoreN = static_cast<int32_t>(n);
                     tiling.singleCoreK = static_cast<int32_t>(k);
@@ -190,7 +194,9 @@ void FillL1(const TilingRequest& request, TCubeTiling& tiling) {
         return;
     }
     for (int64_t stepK = std::min<int64_t>(allOfK, 1024); stepK >= 1; --stepK) {
-        if (tryToKeep(1, 1, stepK, 2)) {
+        // A program that fixes the base block often doubles a step afterwards, as the vendor's powers of two allow.
+        const bool suits = request.base.k == 0 || std::has_single_bit(static_cast<uint64_t>(stepK));
+        if (suits && tryToKeep(1, 1, stepK, 2)) {
             return;
         }
     }

@@ -50,6 +50,18 @@ TEST_CASE("an impossible request is refused with the reason", "[tiling]") {
     CHECK_THROWS_WITH(PlanTiling({.shape = {512, 512, 64}, .singleCore = {16, 16, 0}}), Says("more pieces"));
 }
 
+TEST_CASE("a fixed piece may make more pieces than cores, and a fixed block has steps that can be doubled",
+          "[tiling]") {
+    const TCubeTiling tiling = PlanTiling({.shape = {4096, 4096, 8192},
+                                           .target = {.cores = 3},
+                                           .base = {128, 256, 64},
+                                           .singleCore = {1024, 1024, 0},
+                                           .allowsSeveralPiecesPerCore = true});
+    CHECK(tiling.usedCoreNum == 3);
+    CHECK(tiling.singleCoreM == 1024);
+    CHECK(tiling.stepKa == 4);  // Five would fit.
+}
+
 TEST_CASE("each broken rule of a tiling is named", "[tiling]") {
     const TilingTarget target{.bias = ElementType::Float, .cores = 2};
     const TCubeTiling legal = PlanTiling({.shape = {512, 512, 128}, .target = target});

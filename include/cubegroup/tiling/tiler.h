@@ -42,6 +42,8 @@ struct TilingRequest {
     bool ungrouped = false;
     Extents smallestSingleCore{};  ///< Bounds on a piece's extents, where they are not fixed.
     Extents largestSingleCore{};
+    /// If `singleCore` fixes M and N, there may be more pieces than cores. The kernel must then loop over them.
+    bool allowsSeveralPiecesPerCore = false;
 };
 
 /// A legal tiling for the request. Throws UsageError, with the reason, if there is none.
