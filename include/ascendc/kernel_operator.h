@@ -6,6 +6,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "cubegroup/base/small_types.h"
 #include "cubegroup/core/builtins.h"
 #include "cubegroup/core/execution.h"
 #include "cubegroup/core/layout.h"

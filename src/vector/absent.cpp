@@ -4,9 +4,9 @@
 
 namespace cubegroup::detail {
 
-void FailAbsentCall(const char* name, const char* owner, SourceLine at) {
+void FailAbsentCall(const char* name, const char* note, SourceLine at) {
     Enter(at);
-    Fault(rule::kUnsupported, "calls {}, which cubegroup lacks\nit is a call of {}", name, owner);
+    Fault(rule::kUnsupported, "calls {}, which cubegroup lacks\n{}", name, note);
 }
 
 }  // namespace cubegroup::detail

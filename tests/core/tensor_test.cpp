@@ -4,8 +4,10 @@
 #include "cubegroup/core/layout.h"
 #include "cubegroup/core/sdk_internals.h"
 #include "cubegroup/vector/absent.h"
+#include "cubegroup/vector/numeric_limits.h"
 #include "cubegroup/vector/pointer_calls.h"
 #include "support/catch.h"
+#include "support/programs.h"
 #include "support/twins.h"
 
 namespace cubegroup::test {
@@ -117,6 +119,34 @@ TEST_CASE("tensors of a TensorTrait, tensors placed by their fields, and calls o
             REQUIRE(values[64 + index] == 2 * values[index]);
         }
     }
+}
+
+TEST_CASE("ToFile writes a tensor's bytes, and says when it cannot", "[core]") {
+    Device device = MakeDevice(1, 1);
+    const TemporaryFolder folder;
+    const auto results = device.Allocate<CoreResult>(1);
+    const auto path = device.Allocate<char>(4096);
+    (folder / "tensor.bin").copy(path.data(), path.size() - 1);
+    device.Launch(
+        +[](const char* name, CoreResult* out) {
+            if ASCEND_IS_AIV {
+                const AscendC::LocalTensor<uint16_t> tensor(TPosition::VECCALC, 0, 2);
+                AscendC::Duplicate<uint16_t>(tensor, 'o' | 'k' << 8, 2);
+                *out = {{tensor.ToFile(std::string(name)), tensor.ToFile("/no/such/folder/tensor.bin")}};
+            }
+        },
+        path.data(), results.data());
+    CHECK(ReadFile(path.data()) == "okok");
+    CHECK(results[0].values[0] == 0);
+    CHECK(results[0].values[1] == -1);
+}
+
+TEST_CASE("the special values of each floating-point type", "[core]") {
+    using Floats = detail::FloatLimits<float>;
+    CHECK(Floats::Of(Floats::kInfinity - 1) == std::numeric_limits<float>::max());
+    CHECK(Floats::Of(Floats::kLeastNormal) == std::numeric_limits<float>::min());
+    CHECK(detail::FloatLimits<half>::kInfinity == 0x7c00);
+    CHECK(detail::FloatLimits<bfloat16_t>::kInfinity == 0x7f80);
 }
 
 void CallOfAnotherChip(GM_ADDR /*gm*/, bool faulty) {

@@ -25,6 +25,10 @@ void Async(Args... args) {
 template <int count = 1>
 void Nop() {}
 
+/// They mark the part of a kernel that the vendor's profiler measures. cubegroup's profile has all of it.
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+
 /// 0x220 for arch 2201, and 0x310 for arch 3510.
 template <int kArch = __NPU_ARCH__>
 void GetArchVersion(uint32_t& coreVersion) {

@@ -24,6 +24,7 @@ inline constexpr int32_t ONE_BLK_FLOAT_NUM = 8;
 inline constexpr int32_t BRCB_BROADCAST_NUMBER = 8;
 inline constexpr int32_t INT4_BIT_NUM = 4;
 inline constexpr int32_t INT4_TWO = 2;
+inline constexpr int32_t K_MAX_DIM = cubegroup::detail::kMaxShapeDims;
 inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
 inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
 inline constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;

@@ -68,4 +68,11 @@ using std::tuple_size_v;
 template <class T, class U>
 using IsSame = std::is_same<T, U>;
 
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
+template <class T, class... Allowed>
+struct is_one_of : std::bool_constant<(std::is_same_v<T, Allowed> || ...)> {};
+template <class T, class... Allowed>
+inline constexpr bool is_one_of_v = is_one_of<T, Allowed...>::value;
+// NOLINTEND(readability-identifier-naming)
+
 }  // namespace AscendC::Std

@@ -14,25 +14,47 @@ struct LineOfTensor {
     SourceLine at;
 };
 
-[[noreturn]] void FailAbsentCall(const char* name, const char* owner, SourceLine at);
+[[noreturn]] void FailAbsentCall(const char* name, const char* note, SourceLine at);
 
 }  // namespace cubegroup::detail
 
 namespace AscendC {
 
-#define CUBEGROUP_ABSENT_CALL(Name, owner)                                              \
+#define CUBEGROUP_ABSENT_CALL(Name, note)                                               \
     template <class T = void, auto... kOptions, class... Arguments>                     \
     void Name(cubegroup::detail::LineOfTensor dst, const Arguments&... /*arguments*/) { \
-        cubegroup::detail::FailAbsentCall(#Name, owner, dst.at);                        \
+        cubegroup::detail::FailAbsentCall(#Name, note, dst.at);                         \
     }
 
-CUBEGROUP_ABSENT_CALL(Scatter, "other chips than arch 2201")
-CUBEGROUP_ABSENT_CALL(VectorPadding, "older chips")
-CUBEGROUP_ABSENT_CALL(ProposalConcat, "older chips")
-CUBEGROUP_ABSENT_CALL(ProposalExtract, "older chips")
-CUBEGROUP_ABSENT_CALL(RpSort16, "older chips")
-CUBEGROUP_ABSENT_CALL(MrgSort4, "older chips")
+CUBEGROUP_ABSENT_CALL(Scatter, "arch 2201 lacks it too")
+CUBEGROUP_ABSENT_CALL(VectorPadding, "only older chips have it")
+CUBEGROUP_ABSENT_CALL(ProposalConcat, "only older chips have it")
+CUBEGROUP_ABSENT_CALL(ProposalExtract, "only older chips have it")
+CUBEGROUP_ABSENT_CALL(RpSort16, "only older chips have it")
+CUBEGROUP_ABSENT_CALL(MrgSort4, "only older chips have it")
 
 #undef CUBEGROUP_ABSENT_CALL
+
+/// The chip's watchpoints on UB.
+struct CheckLocalMemoryIAParam {
+    uint8_t enableBit = 0;
+    uint32_t startAddr = 0;
+    uint32_t endAddr = 0;
+    bool isScalarRead = false;
+    bool isScalarWrite = false;
+    bool isVectorRead = false;
+    bool isVectorWrite = false;
+    bool isMteRead = false;
+    bool isMteWrite = false;
+    bool isEnable = false;
+    uint32_t reserved = 0;
+};
+
+/// Only turning a watchpoint on is `unsupported`.
+inline void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& checkParams, cubegroup::detail::CallSite at = {}) {
+    if (checkParams.isEnable) {
+        cubegroup::detail::FailAbsentCall("CheckLocalMemoryIA", "a checked build finds accesses outside a buffer", at);
+    }
+}
 
 }  // namespace AscendC
