@@ -57,15 +57,18 @@ constexpr std::array<std::pair<Pipe, Pipe>, 9> kEventsAbsentFrom2201{{
     {Pipe::Mte3, Pipe::M},
 }};
 
+/// The host's figures for UB and L1 leave out a few bytes at the top. A kernel may use those too.
 constexpr PerStore<uint32_t> StoreCapacities(Arch arch, uint32_t fixpipeBuffer) {
+    constexpr uint32_t kKiB = 1024;
     const LocalCapacities local = CapacitiesOf(arch);
-    return {{{0, local.ub, local.l1, local.l0a, local.l0b, local.l0c, local.biasTable, fixpipeBuffer}}};
+    return {{{0, RoundUp(local.ub, kKiB), RoundUp(local.l1, kKiB), local.l0a, local.l0b, local.l0c, local.biasTable,
+              fixpipeBuffer}}};
 }
 
 constexpr ChipDescription kAscend910B{.arch = Arch::Ascend910B,
                                       .socName = "Ascend910B1",
                                       .cores = {24, 48},
-                                      .capacities = StoreCapacities(Arch::Ascend910B, 2048),
+                                      .capacities = StoreCapacities(Arch::Ascend910B, 7168),
                                       .routes = kRoutesOf2201,
                                       .rawCopiesCountBytes = false,
                                       .computesInUb = true,

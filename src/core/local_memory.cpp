@@ -145,11 +145,14 @@ void LocalMemory::ReserveUb(uint32_t bytes, const char* user, SourceLine at) {
 }
 
 void LocalMemory::CheckReservation() const {
-    if (reserved_.bytes > SpareUb()) {
+    // It lies below the bytes that the host's figure for UB leaves out.
+    const uint32_t topBytes = Capacity(Store::Ub) - CapacitiesOf(gCore.chip->arch).ub;
+    const uint32_t spare = SpareUb() - std::min(topBytes, SpareUb());
+    if (reserved_.bytes > spare) {
         FlagBetween(CheckedRule::BufferOverflowWarning, {gRecord->at}, {reserved_.at},
                     "leaves {} bytes of UB free, and {} ({}) keeps the top {} for itself\non the chip the two would "
                     "overwrite each other; make the buffers smaller",
-                    SpareUb(), reserved_.user, kThere, reserved_.bytes);
+                    spare, reserved_.user, kThere, reserved_.bytes);
     }
 }
 

@@ -17,9 +17,12 @@ CubeRegisters& CubeRegistersAt(SourceLine at) {
     return gCore.registers.cube;
 }
 
-/// A store begins on a page, so this is right both for an offset and for a pointer.
+/// From a pointer, an offset, or the low bits of either. The store begins on a page.
 uint32_t OffsetInFixpipeBuffer(uint64_t address) {
-    return static_cast<uint32_t>(address % gCore.memory.Capacity(Store::FixpipeBuffer));
+    constexpr uint32_t kSmallestPage = 4096;
+    const std::optional<LocalAddress> place = gCore.memory.Find(reinterpret_cast<const void*>(address));
+    return place && place->store == Store::FixpipeBuffer ? place->offset
+                                                         : static_cast<uint32_t>(address % kSmallestPage);
 }
 
 }  // namespace

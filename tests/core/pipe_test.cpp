@@ -37,11 +37,11 @@ TEST_CASE("local buffers are rounded to 32 bytes and laid out in order, and a qu
 void BuffersPastTheUb(GM_ADDR /*gm*/, bool faulty) {
     AscendC::TPipe pipe;
     AscendC::TQue<TPosition::VECIN, 2> queue;
-    pipe.InitBuffer(queue, 2, (faulty ? 96 : 95) * 1024);  // reported
+    pipe.InitBuffer(queue, 2, (faulty ? 97 : 96) * 1024);  // reported
 }
 
 TEST_CASE("buffer-overflow", "[core]") {
-    CheckTwins(BuffersPastTheUb, {"buffer-overflow", {"196608 bytes of UB, which holds 196352"}});
+    CheckTwins(BuffersPastTheUb, {"buffer-overflow", {"198656 bytes of UB, which holds 196608"}});
     CHECK_NOTHROW(MakeDevice(1, 1, {.arch = Arch::Ascend950}).Launch(BuffersPastTheUb, nullptr, true));
 }
 

@@ -223,7 +223,7 @@ TEST_CASE("limits of the chip that a kernel can pass and still run here", "[rule
         {CopyPastLocalSize, "out-of-bounds", {"32 bytes past the size that its LocalTensor has"}},
         {RawCallPastBuffer, "out-of-bounds", {"bytes 0 to 259 of a local buffer of 256"}},
         {RawStorePastBuffers, "out-of-bounds", {"in no buffer"}},
-        {RawStorePastUb, "out-of-bounds", {"byte 196352 of UB"}},
+        {RawStorePastUb, "out-of-bounds", {"byte 196608 of UB"}},
         {AllocatorAfterRaggedTensor, "misaligned", {"begins at byte 28"}},
         {EnqueuedTwice, "invalid-tensor-queue", {"enqueued already"}},
         {FreedWhileEnqueued, "invalid-tensor-queue", {"still enqueued"}},
