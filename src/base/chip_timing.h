@@ -26,7 +26,7 @@ struct ChipTiming {
 
     Ticks issue = 3 * kCycle;             ///< Fitted: what S spends on each call.
     Ticks localElement = 11'300;          ///< Fitted: a GetValue or a SetValue, with the arithmetic around it.
-    Ticks scalarGmAccess = 200 * kCycle;  ///< Assumed: S goes past its cache, and waits as a write to L2 does.
+    Ticks scalarGmAccess = 200 * kCycle;  ///< Assumed: S goes past its cache, and waits about as a write to L2 does.
     Ticks signal = 400 * kCycle;          ///< Assumed: a flag or a message reaches another core, by two such trips.
 
     // A call keeps its pipe for its work and its `start`. Its result is ready a `latency` later.
@@ -43,21 +43,21 @@ struct ChipTiming {
 
     // One core's way to GM.
     int64_t aicGmRate = 128;            ///< Fitted.
-    int64_t aivGmRate = 128;            ///< Fitted.
+    int64_t aivGmRate = 64;             ///< Fitted.
     Ticks shortestCopy = 20'600;        ///< Fitted.
-    Ticks row = 2400;                   ///< Fitted: each row of a copy.
+    Ticks row = 2500;                   ///< Fitted: each row of a copy.
     Ticks missedRow = 1900;             ///< Fitted: more, for a row that is not in L2.
     Ticks l2Latency = 100 * kCycle;     ///< Fitted.
-    Ticks hbmLatency = 500 * kCycle;    ///< Fitted.
-    Ticks writeLatency = 200 * kCycle;  ///< Fitted.
+    Ticks hbmLatency = 440 * kCycle;    ///< Fitted.
+    Ticks writeLatency = 160 * kCycle;  ///< Fitted.
 
     // What all cores share.
     int64_t l2Bytes = int64_t{192} << 20;  ///< Stated.
     int64_t l2Rate = 2810;                 ///< Stated: 5.2 TB/s.
-    int64_t hbmRate = 800;                 ///< Fitted. The stated peak is 1.8 TB/s, or 973.
+    int64_t hbmRate = 780;                 ///< Fitted. The stated peak is 1.8 TB/s, or 973.
     int64_t writeBackPercent = 150;        ///< Fitted: what a byte that leaves L2 costs HBM, against a byte read.
-    int64_t shortestUncachedRow = 256;     ///< Fitted: the bytes that a row past L2 costs at least.
-    int64_t sameAddressPercent = 135;      ///< Fitted: a read past L2 of what another core is reading.
+    int64_t shortestUncachedRow = 224;     ///< Fitted: the bytes that a row past L2 costs at least.
+    int64_t sameAddressPercent = 145;      ///< Fitted: a read past L2 of what another core is reading.
 
     // What S spends in a Matmul object, on each base block of K.
     Ticks matmulStep = 449 * kCycle;          ///< Fitted: the Norm template.

@@ -181,7 +181,7 @@ private:
     void AdviseOnL2() {
         const GmTraffic& gm = profile_.gm;
         const ChipTiming& timing = profile_.timing;
-        const Ticks most = std::min(coreTime_ - std::max(MostBusy(profile_.bound), gm.l2Busy), coreTime_);
+        const Ticks most = coreTime_ - std::max(MostBusy(profile_.bound), gm.l2Busy);
         // Work that HBM is spared shortens the launch only as far as HBM sets its length.
         const auto saving = [&](Ticks ofHbm) { return std::min(ofHbm - (coreTime_ - gm.hbmBusy) / 2, most); };
         Add("l2-reuse", saving(TicksFor(gm.hbmRereadBytes, timing.hbmRate)),
