@@ -1,5 +1,5 @@
 function(cubegroup_add_examples prefix library)
-    foreach(example custom_callback merging)
+    foreach(example cube_by_hand custom_callback merging)
         cubegroup_own_program(${prefix}${example} ${example}.cpp)
         target_link_libraries(${prefix}${example} PRIVATE ${library})
     endforeach()

@@ -2,10 +2,30 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "rewrite/scopes.h"
 
 namespace cubegroup::apps {
 namespace {
+
+/// A qualifier of a local store, a TPosition in that store, and the alignment of an array that stays where it is.
+struct StoreQualifier {
+    std::string_view name;
+    std::string_view position;
+    int alignment;
+};
+
+constexpr std::array<StoreQualifier, 7> kStoreQualifiers{{
+    {"__ubuf__", "VECCALC", 32},
+    {"__cbuf__", "A1", 32},
+    {"__ca__", "A2", 512},
+    {"__cb__", "B2", 512},
+    {"__cc__", "CO1", 1024},
+    {"__biasbuf__", "C2", 64},
+    {"__fbuf__", "C2PIPE2GM", 128},
+}};
 
 /// The first token of the first declarator after the type that begins at `first`; kNone unless that is a plain type.
 size_t FirstDeclarator(const Tokens& tokens, size_t first) {
@@ -88,7 +108,8 @@ bool IsAskedForItsType(const Tokens& tokens, size_t name) {
 }
 
 /// Makes each declarator a declaration of its own. Returns false, with no edit, if none of them is an array to move.
-bool MoveArrays(const Tokens& tokens, size_t qualifier, size_t firstDeclarator, Edits& edits) {
+bool MoveArrays(const Tokens& tokens, size_t qualifier, const StoreQualifier& store, size_t firstDeclarator,
+                Edits& edits) {
     struct Declarator {
         size_t first;
         size_t end;
@@ -108,15 +129,17 @@ bool MoveArrays(const Tokens& tokens, size_t qualifier, size_t firstDeclarator, 
     edits.InsertBefore(firstDeclarator, fmt::format(" {}; ", element));
     for (const auto& [first, end, moves] : declarators) {
         if (!moves) {
-            edits.InsertBefore(first, fmt::format("alignas(32) {} ", element));
+            edits.InsertBefore(first, fmt::format("alignas({}) {} ", store.alignment, element));
             edits.Replace(end, ";");
             continue;
         }
         edits.Replace(first, fmt::format("typedef {} CubegroupArray{}", element, first));
-        edits.Replace(end, fmt::format("; const ::cubegroup::detail::UbArray<{0}> cubegroupRoom{1}([] {{}}, "
-                                       "sizeof(CubegroupArray{1})); [[maybe_unused]] CubegroupArray{1}& {2} = "
-                                       "*static_cast<CubegroupArray{1}*>(cubegroupRoom{1}.Start());",
-                                       element, first, tokens[first].text));
+        edits.Replace(
+            end, fmt::format(
+                     "; const ::cubegroup::detail::UbArray<{0}, ::AscendC::TPosition::{3}> cubegroupRoom{1}([] {{}}, "
+                     "sizeof(CubegroupArray{1})); [[maybe_unused]] CubegroupArray{1}& {2} = "
+                     "*static_cast<CubegroupArray{1}*>(cubegroupRoom{1}.Start());",
+                     element, first, tokens[first].text, store.position));
     }
     return true;
 }
@@ -139,14 +162,16 @@ bool RewriteDynamicArray(const Tokens& tokens, size_t qualifier, size_t name, Ed
 
 void RewriteUbQualifiers(const Tokens& tokens, Edits& edits) {
     for (size_t index = 0; index < tokens.Size(); ++index) {
-        if (tokens[index] != "__ubuf__") {
+        const auto* store = std::find_if(kStoreQualifiers.begin(), kStoreQualifiers.end(),
+                                         [&](const StoreQualifier& one) { return tokens[index] == one.name; });
+        if (store == kStoreQualifiers.end()) {
             continue;
         }
         const size_t declarator = FirstDeclarator(tokens, index + 1);
         const bool beginsStatement = tokens[index - 1].IsOneOf({";", "{", "}"});
-        if (RewriteDynamicArray(tokens, index, declarator, edits) ||
+        if ((store->name == "__ubuf__" && RewriteDynamicArray(tokens, index, declarator, edits)) ||
             (beginsStatement && declarator != Tokens::kNone && MayDeclareReferences(tokens, index) &&
-             MoveArrays(tokens, index, declarator, edits))) {
+             MoveArrays(tokens, index, *store, declarator, edits))) {
             continue;
         }
         size_t afterName = index + 1;
@@ -154,7 +179,8 @@ void RewriteUbQualifiers(const Tokens& tokens, Edits& edits) {
             ++afterName;
         }
         const bool isArray = tokens[afterName] == "[" || tokens[declarator + 1] == "[";
-        edits.Replace(index, beginsStatement && isArray ? "alignas(32)" : "        ");
+        edits.Replace(index, beginsStatement && isArray ? fmt::format("alignas({})", store->alignment)
+                                                        : std::string(store->name.size(), ' '));
     }
 }
 

@@ -81,7 +81,7 @@ const LocalBuffer* LocalMemory::BufferAt(const void* address) const {
 std::byte* LocalMemory::AddPipeBuffers(LocalAddress first, uint32_t count, uint64_t bytes, SourceLine at) {
     const auto [store, offset] = first;
     const uint64_t end = offset + count * bytes;
-    RequireRoom(*this, store, offset, count * bytes);
+    RequireRoom(*this, store, offset + cubeArrayBytes_[store], count * bytes);
     const bool meetsArrays = store == Store::Ub && end > Capacity(store) - arrayBytes_;
     std::byte* start = meetsArrays ? Spill(count * bytes) : Start(store) + offset;
     pipeBytes_[store] = std::max(pipeBytes_[store], static_cast<uint32_t>(end));
@@ -114,6 +114,22 @@ std::byte* LocalMemory::ArrayFor(const void* declaration, size_t bytes, SourceLi
         arrayBytes_ += static_cast<uint32_t>(rounded);
         start = Start(Store::Ub) + Capacity(Store::Ub) - arrayBytes_;
     }
+    buffers_.push_back({LocalBuffer::Kind::Array, start, static_cast<uint32_t>(rounded), at, declaration});
+    return start;
+}
+
+std::byte* LocalMemory::CubeArrayFor(Store store, const void* declaration, size_t bytes, SourceLine at) {
+    constexpr uint32_t kFractalOfSums = 1024;
+    for (const LocalBuffer& buffer : buffers_) {
+        if (buffer.declaration == declaration && buffer.bytes >= bytes) {
+            return buffer.start;
+        }
+    }
+    // Each capacity is a multiple of this.
+    const size_t rounded = RoundUp<size_t>(bytes, store == Store::L0c ? kFractalOfSums : AlignmentOf(store));
+    RequireRoom(*this, store, pipeBytes_[store] + cubeArrayBytes_[store], rounded);
+    cubeArrayBytes_[store] += static_cast<uint32_t>(rounded);
+    std::byte* start = Start(store) + Capacity(store) - cubeArrayBytes_[store];
     buffers_.push_back({LocalBuffer::Kind::Array, start, static_cast<uint32_t>(rounded), at, declaration});
     return start;
 }
@@ -159,6 +175,7 @@ void LocalMemory::CheckReservation() const {
 void LocalMemory::BeginBlock() {
     pipeBytes_ = {};
     arrayBytes_ = 0;
+    cubeArrayBytes_ = {};
     mostPipeBytesOfUb_ = 0;
     usesFixedAddresses_ = false;
     reserved_ = {};

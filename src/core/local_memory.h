@@ -95,6 +95,9 @@ public:
     /// The room of a `__ubuf__` array, which is the same each time that its declaration is reached.
     std::byte* ArrayFor(const void* declaration, size_t bytes, SourceLine at);
 
+    /// The same in one of the cube's stores. Faults with `buffer-overflow` if that has no room for it.
+    std::byte* CubeArrayFor(Store store, const void* declaration, size_t bytes, SourceLine at);
+
     /// The bytes of UB that no buffer and no array holds, which some calls use as scratch.
     uint32_t SpareUb() const;
 
@@ -129,6 +132,7 @@ private:
     PerStore<uint32_t> capacities_{};
     PerStore<uint32_t> pipeBytes_{};
     uint32_t arrayBytes_ = 0;  ///< Arrays fill UB from its top, so that they keep clear of fixed addresses.
+    PerStore<uint32_t> cubeArrayBytes_{};
     uint32_t mostPipeBytesOfUb_ = 0;
     bool usesFixedAddresses_ = false;
     Reservation reserved_;

@@ -6,8 +6,15 @@
 
 namespace cubegroup::detail {
 
-void* PlaceUbArrayIfOnCore(const void* declaration, size_t bytes, SourceLine at) {
-    return gRecord != nullptr ? PlaceUbArray(declaration, bytes, at) : nullptr;
+void* PlaceUbArrayIfOnCore(AscendC::TPosition position, const void* declaration, size_t bytes, SourceLine at) {
+    if (gRecord == nullptr) {
+        return nullptr;
+    }
+    if (StoreOf(position) == Store::Ub) {
+        return PlaceUbArray(declaration, bytes, at);
+    }
+    Enter(at);
+    return gCore.memory.CubeArrayFor(StoreOf(position), declaration, bytes, at);
 }
 
 void* DynamicUb(CallSite at) {

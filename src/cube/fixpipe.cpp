@@ -13,7 +13,8 @@
 namespace cubegroup::detail {
 namespace {
 
-enum SumsOperand : uint8_t { kSums, kResults, kLastResults, kScales, kSumsOperands };
+/// The *last* ones are in a last strip that is narrower than the others.
+enum SumsOperand : uint8_t { kSums, kResults, kLastResults, kLastSums, kScales, kSumsOperands };
 
 /// How the results lie. Rows are one strip as wide as the matrix.
 struct ResultLayout {
@@ -107,13 +108,25 @@ Footprint DescribeScales(const char* name, const TensorRef& inL1, size_t columns
     return scales;
 }
 
-std::array<Footprint, kSumsOperands> DescribeSums(const CubeTensor& target, const CubeTensor& source,
-                                                  const ResultLayout& layout, size_t stripRows) {
+/// Where the sums lie in L0C, in whole strips.
+Footprint DescribeStrips(const TensorRef& source, const ResultLayout& layout, size_t stripRows) {
+    return CubeSource("the sums", source, layout.rows * kSumRowBytes,
+                      {{{CeilDiv(layout.columns, kFractalSide), stripRows * kSumRowBytes},
+                        {layout.matrices.count, layout.matrices.sourceStride * kSumFractalBytes}}});
+}
+
+/// Only the first `columns` of the strips count: the others may be padding that nothing has written.
+std::array<Footprint, kSumsOperands> DescribeSums(const CubeTensor& target, const Footprint& strips, size_t columns,
+                                                  const ResultLayout& layout) {
     constexpr const char* kRole = "the result of a copy out of L0C";
-    std::array<Footprint, kSumsOperands> operands{
-        CubeSource("the sums", source.tensor, layout.rows * kSumRowBytes,
-                   {{{CeilDiv(layout.columns, kFractalSide), stripRows * kSumRowBytes},
-                     {layout.matrices.count, layout.matrices.sourceStride * kSumFractalBytes}}})};
+    std::array<Footprint, kSumsOperands> operands{};
+    operands[kSums] = strips;
+    operands[kSums].flow = Flow::Consumed;
+    operands[kSums].axes[0].count = columns / kFractalSide;
+    operands[kLastSums] = operands[kSums];
+    operands[kLastSums].offset = columns / kFractalSide * strips.axes[0].stride;
+    operands[kLastSums].runBytes = columns % kFractalSide * kSumBytes;
+    operands[kLastSums].axes[0] = {layout.rows, kSumRowBytes};
     if (layout.isRows) {
         operands[kResults] =
             CubeTarget(kRole, target.tensor, layout.stripBytes,
@@ -124,8 +137,6 @@ std::array<Footprint, kSumsOperands> DescribeSums(const CubeTensor& target, cons
         operands[kLastResults] = CubeTarget(kRole, target.tensor, layout.rows * layout.lastStripBytes, {},
                                             layout.wholeStrips * layout.stripStride);
     }
-    operands[kSums].type = source.type;
-    operands[kSums].flow = Flow::Consumed;
     operands[kResults].type = operands[kLastResults].type = target.type;
     operands[kResults].flow = operands[kLastResults].flow = Flow::Opaque;
     return operands;
@@ -141,7 +152,7 @@ void StoreResults(std::byte* target, const std::byte* results, size_t bytes, boo
 
 void MoveSums(const Issued& issued, std::span<const Footprint> operands, const ResultLayout& layout,
               const SumConversion& conversion) {
-    const Axis strips = operands[kSums].axes[0];
+    const Axis strips{CeilDiv(layout.columns, kFractalSide), operands[kSums].axes[0].stride};
     const Axis matrices = operands[kSums].axes[1];
     const bool isAtomic = operands[kResults].access == Access::AtomicUpdate;
     std::vector<uint32_t> sums(strips.count * kFractalSide);
@@ -209,13 +220,15 @@ void CopySums(const char* name, const CubeTensor& target, const CubeTensor& sour
     if (store == Store::Gm) {
         CheckResultsInGm(name, target, params.nz2ndEn);
     }
-    std::array operands = DescribeSums(target, source, layout, params.srcStride);
+    Footprint strips = DescribeStrips(source.tensor, layout, params.srcStride);
+    strips.type = source.type;
+    std::array operands = DescribeSums(target, strips, params.nSize, layout);
     if (mode.scales == QuantMode::Scales::PerColumn) {
         // Those of the columns that only fill up the last strip may be anything.
         operands[kScales] = DescribeScales(name, scales, layout.columns);
         operands[kScales].flow = layout.isRows ? Flow::Consumed : Flow::Opaque;
     }
-    const UnitFlagTurn turn(name, Pipe::Fix, params.unitFlag, operands[kSums], at);
+    const UnitFlagTurn turn(name, Pipe::Fix, params.unitFlag, strips, at);
     const Issued issued({.name = name,
                          .family = Family::Cube,
                          .pipe = Pipe::Fix,

@@ -42,24 +42,19 @@ CUBEGROUP_LOAD_INTRINSICS(ca, A2)
 CUBEGROUP_LOAD_INTRINSICS(cb, B2)
 #undef CUBEGROUP_LOAD_INTRINSICS
 
-#define CUBEGROUP_FILL_INTRINSIC(suffix, position, Value)                                                           \
-    void create_##suffix##_matrix(CubePointer dst, int64_t config, Value value, CallSite at) {                      \
-        RawCubeCall(__func__, at).Fill(position, dst, static_cast<uint64_t>(config), BitsOf(value), sizeof(value)); \
-    }
 #define CUBEGROUP_STORE_INTRINSICS(suffix, position)                                                               \
     void load_gm_to_##suffix(CubePointer dst, CubePointer src, uint16_t first, uint8_t repeat, uint16_t srcStride, \
                              uint16_t dstGap, uint8_t sid, uint8_t direction, CallSite at) {                       \
         RawCubeCall(__func__, at)                                                                                  \
             .Load(position, GM, dst, src, {first, repeat, srcStride, sid, dstGap, false, direction});              \
     }                                                                                                              \
-    CUBEGROUP_FILL_INTRINSIC(suffix, position, uint32_t)                                                           \
-    CUBEGROUP_FILL_INTRINSIC(suffix, position, int32_t)                                                            \
-    CUBEGROUP_FILL_INTRINSIC(suffix, position, half)
+    void create_##suffix##_matrix(CubePointer dst, int64_t config, FillBits value, CallSite at) {                  \
+        RawCubeCall(__func__, at).Fill(position, dst, static_cast<uint64_t>(config), value);                       \
+    }
 CUBEGROUP_STORE_INTRINSICS(ca, A2)
 CUBEGROUP_STORE_INTRINSICS(cb, B2)
 CUBEGROUP_STORE_INTRINSICS(cbuf, A1)
 #undef CUBEGROUP_STORE_INTRINSICS
-#undef CUBEGROUP_FILL_INTRINSIC
 
 #define CUBEGROUP_ND2NZ_INTRINSIC(suffix, type)                                                                  \
     void copy_gm_to_cbuf_multi_nd2nz_##suffix(CubePointer dst, CubePointer src, uint8_t /*sid*/, uint16_t ndNum, \

@@ -4,6 +4,7 @@
 
 #include "copy/transfer.h"
 #include "core/core.h"
+#include "cubegroup/cube/other_chips.h"
 #include "report/findings.h"
 
 namespace cubegroup::detail {
@@ -27,6 +28,14 @@ void RequireArch2201(const char* call) {
     if (gCore.chip->arch != Arch::Ascend910B) {
         Fault(rule::kUnsupported, "calls {} on arch {}\ncubegroup has the low-level cube only for arch 2201", call,
               static_cast<int>(gCore.chip->arch));
+    }
+}
+
+void RefuseOtherChipsCall(const char* name, SourceLine at) {
+    if (RunsOn(CoreKind::Aic, name, at)) {
+        Fault(rule::kUnsupported,
+              "calls {} with parameters that arch 2201 lacks\ncubegroup has the low-level cube only for that arch",
+              name);
     }
 }
 

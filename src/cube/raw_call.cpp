@@ -118,10 +118,9 @@ const RawCubeCall& RawCubeCall::LoadSparse(CubePointer dst, CubePointer src, Cub
     return *this;
 }
 
-const RawCubeCall& RawCubeCall::Fill(Position to, CubePointer dst, uint64_t config, uint64_t value,
-                                     uint32_t valueBytes) const {
+const RawCubeCall& RawCubeCall::Fill(Position to, CubePointer dst, uint64_t config, FillBits value) const {
     const auto fields = std::bit_cast<std::array<uint16_t, 4>>(config);
-    FillCubeStore(name_, Resolve(to, dst), {fields[0], fields[1], fields[2], value, valueBytes}, at_);
+    FillCubeStore(name_, Resolve(to, dst), {fields[0], fields[1], fields[2], value.bits, value.bytes}, at_);
     return *this;
 }
 

@@ -8,10 +8,6 @@
 namespace cubegroup::detail {
 namespace {
 
-/// The units in which the chip's register holds the two addresses in the Fixpipe buffer.
-constexpr uint64_t kSlopesUnit = 64;
-constexpr uint64_t kScalesUnit = 128;
-
 CubeRegisters& CubeRegistersAt(SourceLine at) {
     Enter(at);
     return gCore.registers.cube;

@@ -77,6 +77,7 @@ inline constexpr Rule kUnsupported{"unsupported"};
     X(SameAddress, "same-address", Advice)                        \
     X(DcacheCapacity, "dcache-capacity", Advice)                  \
     X(FloatCube, "float-cube", Advice)                            \
+    X(QueueDepth, "queue-depth", Advice)                          \
     X(HalfReduce, "half-reduce", Advice)                          \
     X(TilingPadding, "tiling-padding", Advice)
 

@@ -24,6 +24,9 @@ void AttachCoreRules(UnwrittenGmFinder findInGm) {
     if (Checks(CheckedRule::SmallTransfer) || Checks(CheckedRule::GmAlignment)) {
         observers.push_back(MakeTransferAdvice());
     }
+    if (Checks(CheckedRule::QueueDepth)) {
+        observers.push_back(MakeQueueAdvice());
+    }
 }
 
 std::string DescribeData(const std::byte* start, size_t bytes) {

@@ -16,6 +16,7 @@ std::unique_ptr<Observer> MakeAlignmentRule();
 std::unique_ptr<Observer> MakeChipLimitsRule();
 std::unique_ptr<Observer> MakeCubeOrder(PipeOrder& order);
 std::unique_ptr<Observer> MakePipeRaceRule(PipeOrder& order);
+std::unique_ptr<Observer> MakeQueueAdvice();
 std::unique_ptr<Observer> MakeStatedBoundsRule();
 std::unique_ptr<Observer> MakeTransferAdvice();
 std::unique_ptr<Observer> MakeUnwrittenDataRule(UnwrittenGmFinder findInGm);

@@ -1,4 +1,6 @@
 // The order that the cube keeps with no flag: by unit flags, and between one product and the next.
+#include "core/core.h"
+#include "report/findings.h"
 #include "rules/core_rules.h"
 #include "rules/pipe_order.h"
 
@@ -22,6 +24,18 @@ public:
                 CeilDiv(instruction.arithmetic.m, kRows) * CeilDiv(instruction.arithmetic.n, kRows);
             // Only Mmad has a dataflow. The matmul object puts in its own barriers.
             order_.EndProduct(instruction.dataflow != nullptr && fractals < kFractalsInFlight);
+        }
+    }
+
+    void EndBlock() override {
+        for (const UnitFlag& flag : gCore.registers.cube.unitFlags) {
+            if (flag.isFull && flag.flippedBy) {
+                FlagBetween(CheckedRule::FlagUnpairedWarning, {flag.flippedAt}, {},
+                            "marks L0C full with a unit flag, and no Fixpipe marks all of that empty again\nthe flag "
+                            "outlives the kernel, and holds up an Mmad of the next one; copy all the sums out with a "
+                            "unitFlag of 3");
+                return;
+            }
         }
     }
 

@@ -88,8 +88,8 @@ TEST_CASE("the dialect's kernels give the same output checked", "[wrapper]") {
 }
 
 TEST_CASE("the examples give the same results checked, with no report", "[wrapper]") {
-    const std::string name =
-        GENERATE("custom_callback", "merging", "matmul_aot", "matmul_leaky_relu", "mixture_of_experts", "scale_add");
+    const std::string name = GENERATE("cube_by_hand", "custom_callback", "merging", "matmul_aot", "matmul_leaky_relu",
+                                      "mixture_of_experts", "scale_add");
     const Outcome outcome = Run({"checked-example-" + name});
     INFO(name);
     CHECK(outcome.err.empty());

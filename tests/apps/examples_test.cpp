@@ -7,6 +7,7 @@ namespace {
 
 TEST_CASE("the examples give the right results", "[examples]") {
     const auto [name, expected] = GENERATE(table<std::string, std::string>({
+        {"cube_by_hand", "174000 of 174000 elements are right\n"},
         {"custom_callback", "10240 of 10240 elements are right\n"},
         {"merging", "2 VALID and 6 FAKE messages\n1024 of 1024 elements are right\n"},
         {"matmul_aot", "AOT tiling\n262144 of 262144 elements are right\n"},

@@ -175,7 +175,7 @@ void RawStorePastBuffers(GM_ADDR /*gm*/, bool faulty) {
     RawPointer(buffer.Get<float>())[faulty ? 64 : 63] = 1;  // reported
 }
 void RawStorePastUb(GM_ADDR /*gm*/, bool faulty) {
-    RawPointer(Ub<uint8_t>())[ASC_UB_SIZE - (faulty ? 0 : 1)] = 1;  // reported
+    RawPointer(Ub<uint8_t>())[(192 << 10) - (faulty ? 0 : 1)] = 1;  // reported
 }
 void AllocatorAfterRaggedTensor(GM_ADDR /*gm*/, bool faulty) {
     AscendC::LocalMemAllocator allocator;

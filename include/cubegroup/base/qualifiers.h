@@ -10,12 +10,6 @@
 #endif
 #define __host__
 #define __gm__
-#define __cbuf__
-#define __ca__
-#define __cb__
-#define __cc__
-#define __fbuf__
-#define __biasbuf__
 #define __schedmode__(mode)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
@@ -28,6 +22,12 @@
 #define __vector__
 #define __mix__(cube, vector)
 #define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __biasbuf__
 #define __kfc_workspace__
 #endif
 

@@ -207,8 +207,9 @@ CUBEGROUP_DATA_COPY(LocalTensor, LocalTensor)
 template <class T, class U>
 requires(!std::is_same_v<T, U>) void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
                                               const DataCopyParams& params, cubegroup::detail::CallSite at = {}) {
-    static_assert(std::is_same_v<T, float> && std::is_same_v<U, half>, "DataCopy converts only half to float");
-    cubegroup::detail::CopyBursts("DataCopy", dst, src, params, true, at);
+    constexpr bool kWidens = std::is_same_v<PrimT<T>, float> && std::is_same_v<PrimT<U>, half>;
+    static_assert(kWidens || std::is_same_v<PrimT<T>, PrimT<U>>, "DataCopy converts only half to float");
+    cubegroup::detail::CopyBursts("DataCopy", dst, src, params, kWidens, at);
 }
 
 /// Copies row-major matrices into NZ, and fills the last strip's rows with zeroes.

@@ -77,11 +77,11 @@ namespace cubegroup::detail {
 
 /// One end of a copy of slices.
 struct SlicedTensor {
-    static constexpr uint32_t kMostDimensions = 8;
+    static constexpr uint32_t kMostDimensions = kMaxShapeDims;
 
     template <class Tensor>
     SlicedTensor(const Tensor& given, const AscendC::SliceInfo* info) : tensor(given), slices(info) {
-        const auto stated = given.GetShapeInfo();
+        const AscendC::ShapeInfo stated = given.GetShapeInfo();
         for (uint32_t dimension = 0; dimension < stated.shapeDim && dimension < kMostDimensions; ++dimension) {
             shape[dimension] = stated.shape[dimension];
         }
@@ -102,16 +102,16 @@ void CopyEnhanced(const TensorRef& target, const TensorRef& source, const Ascend
 
 namespace AscendC {
 
-#define CUBEGROUP_COPY_FORMS(Target, Source)                                                                    \
-    template <class T>                                                                                          \
-    void DataCopy(const Target<T>& dst, const Source<T>& src, const SliceInfo dstSliceInfo[],                   \
-                  const SliceInfo srcSliceInfo[], uint32_t dimValue = 1, cubegroup::detail::CallSite at = {}) { \
-        cubegroup::detail::CopySlices({dst, dstSliceInfo}, {src, srcSliceInfo}, dimValue, sizeof(T), at);       \
-    }                                                                                                           \
-    template <class T>                                                                                          \
-    void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                     \
-                  const DataCopyEnhancedParams& /*enhancedParams*/, cubegroup::detail::CallSite at = {}) {      \
-        cubegroup::detail::CopyEnhanced(dst, src, params, true, at);                                            \
+#define CUBEGROUP_COPY_FORMS(Target, Source)                                                                     \
+    template <class T>                                                                                           \
+    void DataCopy(const Target<T>& dst, const Source<T>& src, const SliceInfo dstSliceInfo[],                    \
+                  const SliceInfo srcSliceInfo[], uint32_t dimValue = 1, cubegroup::detail::CallSite at = {}) {  \
+        cubegroup::detail::CopySlices({dst, dstSliceInfo}, {src, srcSliceInfo}, dimValue, sizeof(PrimT<T>), at); \
+    }                                                                                                            \
+    template <class T>                                                                                           \
+    void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                      \
+                  const DataCopyEnhancedParams& /*enhancedParams*/, cubegroup::detail::CallSite at = {}) {       \
+        cubegroup::detail::CopyEnhanced(dst, src, params, true, at);                                             \
     }
 
 CUBEGROUP_COPY_FORMS(LocalTensor, GlobalTensor)
@@ -122,7 +122,7 @@ CUBEGROUP_COPY_FORMS(GlobalTensor, LocalTensor)
 template <class T, class U = T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params,
               const DataCopyEnhancedParams& /*enhancedParams*/, cubegroup::detail::CallSite at = {}) {
-    cubegroup::detail::CopyEnhanced(dst, src, params, std::is_same_v<T, U>, at);
+    cubegroup::detail::CopyEnhanced(dst, src, params, std::is_same_v<PrimT<T>, PrimT<U>>, at);
 }
 
 }  // namespace AscendC

@@ -1,4 +1,4 @@
-// What cubegroup-c++ turns a function's `__ubuf__` arrays into.
+// What cubegroup-c++ turns a function's `__ubuf__` arrays into, and those in the cube's stores.
 #pragma once
 
 #include <cstddef>
@@ -6,25 +6,26 @@
 #include <type_traits>
 
 #include "cubegroup/base/call_site.h"
+#include "cubegroup/core/position.h"
 
 namespace cubegroup::detail {
 
-/// The same room in UB each time that a core comes to the declaration; null on the host.
-void* PlaceUbArrayIfOnCore(const void* declaration, size_t bytes, SourceLine at);
+/// The same room in the store each time that a core comes to the declaration; null on the host.
+void* PlaceUbArrayIfOnCore(AscendC::TPosition position, const void* declaration, size_t bytes, SourceLine at);
 
 /// The UB that the second value of `<<<>>>` asked for. Faults if that was 0.
 void* DynamicUb(CallSite at = {});
 
-/// The elements of an array, for as long as its name is in scope. They are in UB, but for those of a call on the host
-/// or of a recursive call, which are on the heap.
-template <class Element>
+/// The elements of an array, for as long as its name is in scope. They are in the store, but for those of a call on the
+/// host or of a recursive call, which are on the heap.
+template <class Element, AscendC::TPosition kPosition>
 class UbArray {
 public:
     /// `Declaration` is the type of a lambda, which is another in each declaration and each instantiation.
     template <class Declaration>
     UbArray(Declaration /*tag*/, size_t bytes, CallSite at = {}) : count_(bytes / sizeof(Plain)) {
         static thread_local bool inUse = false;
-        start_ = inUse ? nullptr : PlaceUbArrayIfOnCore(&inUse, bytes, at);
+        start_ = inUse ? nullptr : PlaceUbArrayIfOnCore(kPosition, &inUse, bytes, at);
         if (start_ != nullptr) {
             inUse = true;
             inUse_ = &inUse;

@@ -7,3 +7,4 @@
 #include "cubegroup/cube/load_data.h"
 #include "cubegroup/cube/load_data_3d.h"
 #include "cubegroup/cube/mmad.h"
+#include "cubegroup/cube/other_chips.h"

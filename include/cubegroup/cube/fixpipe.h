@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "cubegroup/base/chip.h"
 #include "cubegroup/cube/mmad.h"
 
 // NOLINTBEGIN(readability-identifier-naming): the vendor's names
@@ -120,6 +121,10 @@ struct QuantParams {
 };
 
 struct Nz2NdParams {
+    constexpr Nz2NdParams() = default;
+    constexpr Nz2NdParams(bool makesRows, uint16_t matrices, uint16_t srcStride, uint16_t dstStride, uint16_t columns)
+        : nz2ndEn(makesRows), ndNum(matrices), srcNdStride(srcStride), dstNdStride(dstStride), originalNSize(columns) {}
+
     bool nz2ndEn = false;
     uint16_t ndNum = 1;
     uint16_t srcNdStride = 0;

@@ -37,9 +37,7 @@ CUBEGROUP_LOAD_INTRINSICS(cb)
 #define CUBEGROUP_STORE_INTRINSICS(suffix)                                                                         \
     void load_gm_to_##suffix(CubePointer dst, CubePointer src, uint16_t first, uint8_t repeat, uint16_t srcStride, \
                              uint16_t dstGap, uint8_t sid, uint8_t direction, CallSite at = {});                   \
-    void create_##suffix##_matrix(CubePointer dst, int64_t config, uint32_t value, CallSite at = {});              \
-    void create_##suffix##_matrix(CubePointer dst, int64_t config, int32_t value, CallSite at = {});               \
-    void create_##suffix##_matrix(CubePointer dst, int64_t config, half value, CallSite at = {});
+    void create_##suffix##_matrix(CubePointer dst, int64_t config, FillBits value, CallSite at = {});
 CUBEGROUP_STORE_INTRINSICS(ca)
 CUBEGROUP_STORE_INTRINSICS(cb)
 CUBEGROUP_STORE_INTRINSICS(cbuf)

@@ -123,20 +123,21 @@ void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
 template <class T = int8_t, class U = uint8_t>
 void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& idx,
                         const LoadData2DParams& params, cubegroup::detail::CallSite at = {}) {
-    static_assert(sizeof(T) == 1 && sizeof(U) == 1, "LoadDataWithSparse takes int8_t weights and uint8_t indexes");
+    static_assert(sizeof(PrimT<T>) == 1 && sizeof(PrimT<U>) == 1,
+                  "LoadDataWithSparse takes int8_t weights and uint8_t indexes");
     cubegroup::detail::LoadSparse("LoadDataWithSparse", dst, src, idx, params.startIndex, params.repeatTimes, at);
 }
 
 /// Sets rows of L1, L0A or L0B to one value. The two are names for one call.
-template <class T, class U = T>
+template <class T, class U = PrimT<T>>
 void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& params, cubegroup::detail::CallSite at = {}) {
-    static_assert(std::is_same_v<T, U>, "the value must have the tensor's type");
+    static_assert(std::is_same_v<PrimT<T>, U>, "the value must have the tensor's type");
     cubegroup::detail::FillCubeStore(
         "Fill", dst,
-        {params.repeatTimes, params.blockNum, params.dstGap, cubegroup::detail::BitsOf(params.initValue), sizeof(T)},
+        {params.repeatTimes, params.blockNum, params.dstGap, cubegroup::detail::BitsOf(params.initValue), sizeof(U)},
         at);
 }
-template <class T, class U = T>
+template <class T, class U = PrimT<T>>
 void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<U>& params,
                     cubegroup::detail::CallSite at = {}) {
     Fill<T, U>(dst, params, at);

@@ -168,10 +168,10 @@ void SetLoadDataPaddingValue(T padValue, cubegroup::detail::CallSite at = {}) {
     cubegroup::detail::SetLoadPadding(cubegroup::detail::BitsOf(padValue), at);
 }
 
-template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+template <class T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = PrimT<T>>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params,
               cubegroup::detail::CallSite at = {}) {
-    static_assert(std::is_same_v<T, U>, "the padding must have the tensors' type");
+    static_assert(std::is_same_v<PrimT<T>, U>, "the padding must have the tensors' type");
     if constexpr (config.isSetFMatrix) {
         SetFmatrix(params.l1H, params.l1W, params.padList, FmatrixMode::FMATRIX_LEFT, at);
     }

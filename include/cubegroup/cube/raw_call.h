@@ -26,6 +26,16 @@ struct CubePointer {
     ElementType type = ElementType::Uint8;
 };
 
+/// The value of a fill: 16 bits, or a whole number of 32.
+struct FillBits {
+    template <int kExponentBits>
+    FillBits(Float16<kExponentBits> value) : bits(value.Bits()), bytes(sizeof(value)) {}
+    FillBits(uint32_t value) : bits(value), bytes(sizeof(value)) {}
+
+    uint32_t bits;
+    uint32_t bytes;
+};
+
 /// One call. Each member returns it, so that a `_sync` form can go on to Finish.
 class RawCubeCall {
 public:
@@ -52,7 +62,7 @@ public:
     const RawCubeCall& LoadSparse(CubePointer dst, CubePointer src, CubePointer indexes, uint16_t first,
                                   uint8_t count) const;
     /// From the lowest bits up, `config` has the rows, their length and their gap, in 16 bits each.
-    const RawCubeCall& Fill(Position to, CubePointer dst, uint64_t config, uint64_t value, uint32_t valueBytes) const;
+    const RawCubeCall& Fill(Position to, CubePointer dst, uint64_t config, FillBits value) const;
 
     /// `bias` is an address in the BiasTable. The chip also takes it from the upper half of `c`.
     const RawCubeCall& Multiply(CubePointer c, CubePointer a, CubePointer b, AscendC::MmadParams params,
@@ -71,6 +81,10 @@ private:
     const char* name_;
     SourceLine at_;
 };
+
+/// The units in which the chip's register holds the two addresses in the Fixpipe buffer.
+inline constexpr uint64_t kSlopesUnit = 64;
+inline constexpr uint64_t kScalesUnit = 128;
 
 /// The registers, as the chip packs them.
 enum class CubeRegister : uint8_t { LeftFeatureMap, RightFeatureMap, LoadRepeat, NdMatrices, FixpipeTables };

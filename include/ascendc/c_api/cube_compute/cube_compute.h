@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/c_api/cube_compute.h"

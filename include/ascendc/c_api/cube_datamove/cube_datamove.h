@@ -1,0 +1,3 @@
+#pragma once
+
+#include "cubegroup/c_api/cube_data_move.h"
