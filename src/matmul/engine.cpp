@@ -38,6 +38,12 @@ TCubeTiling EffectiveTiling(const TCubeTiling* given, const MatmulApiStaticTilin
         tiling.singleCoreK = std::min({tiling.singleCoreK, tiling.Ka, tiling.Kb});
         tiling.usedCoreNum = 1;
     }
+    // The chip takes 0 for a single buffer, and a tiling that was written by hand often ends before these.
+    for (int32_t* copies : {&tiling.dbL0A, &tiling.dbL0B, &tiling.dbL0C}) {
+        if (*copies == 0) {
+            *copies = 1;
+        }
+    }
     const MatmulConfig& config = constants.cfg;
     if (config.scheduleType == ScheduleType::OUTER_PRODUCT && config.iterateOrder != IterateOrder::UNDEF) {
         tiling.iterateOrder = static_cast<int32_t>(config.iterateOrder);
