@@ -58,7 +58,7 @@ void CorePool::DropIfOutdated() {
     }
 }
 
-void CorePool::Start(int slot) {
+void CorePool::Start(int slot, int earlierTries) {
     pid_t& pid = pids_[static_cast<size_t>(slot)];
     if (pid != 0) {
         return;
@@ -69,12 +69,13 @@ void CorePool::Start(int slot) {
     new (&control.waits.waiters[static_cast<size_t>(slot)]) WaiterData{};
     control.placement.pin[static_cast<size_t>(slot)].store(0, std::memory_order_relaxed);
 
-    pid = forker_->Fork([&] {
+    const auto runCore = [&] {
         commands_.ForbidWrites();
         RunCore(CoreAt(slot), {settings_, Commands(), control, Findings(), *memory_, localStores_,
                                reinterpret_cast<InputStages*>(inputStages_.Data()), Checks(), Traces(), Recordings(),
                                cpus_, forker_->StackAndGuard()});
-    });
+    };
+    pid = forker_->Fork(runCore, earlierTries);
 }
 
 void CorePool::SetCommand(const LaunchCommand& command, const KernelCall& call) {

@@ -48,8 +48,8 @@ public:
     /// Ends the cores if the host has since loaded code that they lack, or redirected its output.
     void DropIfOutdated();
 
-    /// Forks the core unless it is running. Throws ResourceError.
-    void Start(int slot);
+    /// Forks the core unless it is running. Throws ResourceError. `earlierTries` is as for Forker::Fork.
+    void Start(int slot, int earlierTries = 0);
 
     /// While no core runs: sets what Send has a core do.
     void SetCommand(const LaunchCommand& command, const KernelCall& call);

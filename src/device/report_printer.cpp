@@ -4,6 +4,7 @@
 #include <exception>
 #include <mutex>
 
+#include "base/guest.h"
 #include "ipc/line_output.h"
 #include "report/sarif.h"
 
@@ -11,6 +12,7 @@ namespace cubegroup::detail {
 namespace {
 
 std::terminate_handler gOtherTerminate = nullptr;
+bool gCallerShowsReports = false;
 
 void ExitOnUncaughtFault() {
     try {
@@ -29,6 +31,10 @@ void ExitOnUncaughtFault() {
 
 }  // namespace
 
+void LeaveReportsToCaller() {
+    gCallerShowsReports = true;
+}
+
 ReportPrinter::ReportPrinter(const Settings& settings) : settings_(settings) {
     if (!settings_.sarifFile.empty()) {
         AddToSarif(settings_.sarifFile, {});
@@ -42,8 +48,8 @@ void ReportPrinter::PrintWarnings(const std::vector<Report>& warnings) {
             continue;
         }
         fresh.push_back(report);
-        if (settings_.printReports) {
-            std::fputs((ToString(report) + "\n").c_str(), stderr);
+        if (settings_.printReports && !gCallerShowsReports) {
+            PrintToStderr(ToString(report) + "\n");
         }
     }
     if (!fresh.empty() && !settings_.sarifFile.empty()) {
@@ -52,10 +58,11 @@ void ReportPrinter::PrintWarnings(const std::vector<Report>& warnings) {
 }
 
 void ReportPrinter::PrintFault(const KernelFault& fault) const {
-    if (settings_.printReports) {
-        std::fputs(fmt::format("{}\n", fault.what()).c_str(), stderr);
-        static std::once_flag once;
-        std::call_once(once, [] { gOtherTerminate = std::set_terminate(ExitOnUncaughtFault); });
+    if (settings_.printReports && !gCallerShowsReports) {
+        PrintToStderr(fmt::format("{}\n", fault.what()));
+        if (static std::once_flag once; !IsGuest()) {
+            std::call_once(once, [] { gOtherTerminate = std::set_terminate(ExitOnUncaughtFault); });
+        }
     }
     if (!settings_.sarifFile.empty()) {
         AddToSarif(settings_.sarifFile, {fault.GetReport()});

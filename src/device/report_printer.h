@@ -11,6 +11,9 @@
 
 namespace cubegroup::detail {
 
+/// For a program that itself shows what launches throw and return. A stall is still printed, as it comes in mid-launch.
+void LeaveReportsToCaller();
+
 /// Each call throws UsageError if the SARIF file cannot be written.
 class ReportPrinter {
 public:
@@ -21,6 +24,7 @@ public:
     void PrintWarnings(const std::vector<Report>& warnings);
 
     /// Once a fault has been printed, one that no one catches ends the program with status 1 and not with an abort.
+    /// That is not so if the library is a guest.
     void PrintFault(const KernelFault& fault) const;
 
 private:

@@ -1,9 +1,9 @@
 #include "device/stall_watch.h"
 
-#include <cstdio>
 #include <utility>
 
 #include "device/core_positions.h"
+#include "ipc/line_output.h"
 
 namespace cubegroup::detail {
 
@@ -31,6 +31,9 @@ void StallWatch::Update(const Snapshot& snapshot) {
     if (warned_ || limit == 0 || !settings_.printReports || SecondsWithoutProgress() < limit) {
         return;
     }
+    if (!StderrHasRoom()) {
+        return;  // The time-out must not wait for a reader.
+    }
     for (const int slot : launch_.slots) {
         if (IsStopped(launch_.pool.Pid(slot))) {
             stopped_ = launch_.pool.Pid(slot);
@@ -43,7 +46,7 @@ void StallWatch::Update(const Snapshot& snapshot) {
     report.severity = Severity::Warning;
     report.notes.emplace_back(
         "a loop of the kernel's own cannot be proved stuck; --timeout (CUBEGROUP_TIMEOUT) ends such a launch");
-    std::fputs((ToString(report) + "\n").c_str(), stderr);
+    PrintToStderr(ToString(report) + "\n");
 }
 
 }  // namespace cubegroup::detail

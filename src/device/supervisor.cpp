@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::chrono::nanoseconds kFirstInterval = std::chrono::milliseconds(1);
 constexpr std::chrono::nanoseconds kLongestInterval = std::chrono::milliseconds(16);
+/// Enough for a lock that the host holds nine tenths of the time.
+constexpr int kMostRestarts = 128;
 
 }  // namespace
 
@@ -91,17 +93,30 @@ std::optional<Report> Supervisor::FindDeath() {
             RequireIntact(launch_.pool.Pid(slot) != 0, "a core's record of its fault");
             continue;
         }
-        // A core that died between launches took nothing with it. It gets one new process.
+        // A core that died between launches, or as it started, took nothing with it.
         if (control_.Progress(slot).begunLaunch.load(std::memory_order_acquire) != launch_.command.launch &&
-            std::find(restarted_.begin(), restarted_.end(), slot) == restarted_.end()) {
-            restarted_.push_back(slot);
-            launch_.pool.Start(slot);
-            launch_.pool.Send(slot);
+            Restart(slot, *cause)) {
             continue;
         }
         return ReportSilentDeath(control_.records, slot, *cause);
     }
     return std::nullopt;
+}
+
+bool Supervisor::Restart(int slot, const std::string& cause) {
+    int& restarts = restarts_.at(static_cast<size_t>(slot));
+    if (restarts < kMostRestarts) {
+        launch_.pool.Start(slot, ++restarts);
+        launch_.pool.Send(slot);
+        return true;
+    }
+    if (MeansInheritedLock(cause)) {
+        throw ResourceError(
+            fmt::format("cannot start {}: at each of {} forks, another thread held a lock of the allocator or the C "
+                        "library",
+                        ToString(CoreAt(slot)), kMostRestarts));
+    }
+    return false;
 }
 
 std::optional<Report> Supervisor::FindEndlessWait(const Snapshot& snapshot) {

@@ -4,9 +4,10 @@
 // dead cores and deadlocks. The clock decides only when it looks: what it concludes comes from wait state alone.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <optional>
-#include <vector>
+#include <string>
 
 #include "cubegroup/report/report.h"
 #include "device/running_launch.h"
@@ -25,6 +26,8 @@ public:
 private:
     std::optional<Report> Inspect();
     std::optional<Report> FindDeath();
+    /// Gives a new process to a core that ended before it began the kernel. False if it has had too many.
+    bool Restart(int slot, const std::string& cause);
     std::optional<Report> FindEndlessWait(const Snapshot& snapshot);
     Report ReportFaults() const;
     /// Adds notes on the other cores with the same fault, and on those that it leaves waiting.
@@ -41,7 +44,7 @@ private:
 
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     bool forwardedBrokenPipe_ = false;
-    std::vector<int> restarted_;
+    std::array<int, kCoreSlots> restarts_{};
 };
 
 }  // namespace cubegroup::detail

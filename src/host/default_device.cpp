@@ -6,11 +6,24 @@
 #include "cubegroup/base/arch.h"
 
 namespace cubegroup::detail {
+namespace {
+
+DeviceOptions& DefaultDeviceOptions() {
+    static auto* const options = new DeviceOptions;
+    return *options;
+}
+
+}  // namespace
+
+void SetDefaultDeviceOptions(const DeviceOptions& options) {
+    DefaultDeviceOptions() = options;
+}
 
 DeviceCore& DefaultDevice() {
     // Never destroyed, since the program's own destructors may still free memory.
     static DeviceCore* const device = [] {
-        auto* made = new DeviceCore({.arch = gProgramArch});
+        DefaultDeviceOptions().arch = gProgramArch;
+        auto* made = new DeviceCore(DefaultDeviceOptions());
         std::atexit([] {
             DefaultDevice().EndIdleCores();
             DefaultDevice().PrintStatistics();

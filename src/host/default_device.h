@@ -12,6 +12,9 @@ namespace cubegroup::detail {
 /// Made at first use, from the environment and the program's architecture. Throws as Device's constructor does.
 DeviceCore& DefaultDevice();
 
+/// Takes the place of the environment, if it comes before the first use. The architecture stays the program's.
+void SetDefaultDeviceOptions(const DeviceOptions& options);
+
 /// GM of the default Device. The size is rounded up to 32 bytes, as on the chip. Throws ResourceError.
 void* AllocateDefaultGm(size_t bytes, bool fromAcl = false);
 

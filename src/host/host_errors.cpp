@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/guest.h"
 #include "base/names.h"
 #include "ipc/line_output.h"
 
@@ -24,12 +25,11 @@ void ExitWithOneIfFailed(int status, void* /*unused*/) {
 }
 
 // Registered as the library loads, so that it runs after the program's own handlers and destructors.
-[[maybe_unused]] const int gExitHandler = on_exit(ExitWithOneIfFailed, nullptr);
+[[maybe_unused]] const int gExitHandler = IsGuest() ? 0 : on_exit(ExitWithOneIfFailed, nullptr);
 
 void PrintHostMessage(const char* severity, const std::string& message, SourceLine at) {
     FlushHostOutput();
-    std::fputs(fmt::format("{}: {}: {}\n", at.file != nullptr ? ToString(at) : "cubegroup", severity, message).c_str(),
-               stderr);
+    PrintToStderr(fmt::format("{}: {}: {}\n", at.file != nullptr ? ToString(at) : "cubegroup", severity, message));
 }
 
 }  // namespace
@@ -42,6 +42,12 @@ void FailProgram(const std::string& message, SourceLine at) {
 void MarkProgramFailed(const std::string& message) {
     gRecentError = message;
     gProgramFailed.store(true, std::memory_order_relaxed);
+}
+
+void ExitUnlessGuest() {
+    if (!IsGuest()) {
+        std::exit(1);  // NOLINT(concurrency-mt-unsafe): the program cannot go on
+    }
 }
 
 void WarnOfHostCall(const std::string& message) {

@@ -1,11 +1,10 @@
 #include "cubegroup/host/launch.h"
 
-#include <cstdlib>
-
 #include "core/kernel_type.h"
 #include "cubegroup/host/cpu_debug.h"
 #include "host/acl_call.h"
 #include "host/kernel_registry.h"
+#include "host/launch_tap.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -14,6 +13,7 @@ constexpr int64_t kMostBlocks = 65535;
 
 std::optional<KernelMode> gKernelMode;
 uint64_t gCpuTilingKey = 0;
+thread_local LaunchTap* gLaunchTap = nullptr;
 
 /// "kernel", from "ns::kernel<float, 2>, 8, x, y".
 std::string_view KernelNameIn(std::string_view text) {
@@ -62,13 +62,35 @@ KernelMetaType TypeForCpuRun(const KernelCall& call, const char* text) {
     return kByMode.at(static_cast<size_t>(gKernelMode.value_or(KernelMode::MIX_MODE)));
 }
 
+/// A guest's caller can learn of the error from the default stream.
 void ExitUnlessSuccess(aclError code) {
     if (code != ACL_SUCCESS) {
-        std::exit(1);  // NOLINT(concurrency-mt-unsafe): the program cannot go on
+        ExitUnlessGuest();
+        Streams::Get().NoteError(nullptr, code);
     }
 }
 
+LaunchShape ShapeOnCores(KernelMetaType type, CoreCounts cores) {
+    const Settings& device = DefaultDevice().GetSettings();
+    if (type != KERNEL_TYPE_MIX_AIC_1_1 && type != KERNEL_TYPE_MIX_AIC_1_2) {
+        throw UsageError("the kernel is for one kind of core, so give it a number of blocks");
+    }
+    if (cores.aics < 1 || cores.aics > device.aics || cores.aivs < 1 || cores.aivs > device.aivs) {
+        throw UsageError(fmt::format("a launch on this device has 1 to {} AICs and 1 to {} AIVs, not {} and {}",
+                                     device.aics, device.aivs, cores.aics, cores.aivs));
+    }
+    return {cores.aics, cores.aivs, cores.aics, CeilDiv(cores.aivs, cores.aics)};
+}
+
 }  // namespace
+
+LaunchTap::LaunchTap() {
+    gLaunchTap = this;
+}
+
+LaunchTap::~LaunchTap() {
+    gLaunchTap = nullptr;
+}
 
 int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
     const auto run = [&] {
@@ -77,11 +99,16 @@ int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
         if (!type) {
             throw UsageError("the function is not a __global__ one that cubegroup-c++ compiled");
         }
-        LaunchShape shape = CheckedShape(config.type != nullptr ? *config.type : *type, config.blocks,
-                                         LaunchOrigin::Stream, config.tilingKey);
+        const KernelMetaType chosen = config.type != nullptr ? *config.type : *type;
+        LaunchShape shape = gLaunchTap != nullptr && gLaunchTap->cores
+                                ? ShapeOnCores(chosen, *gLaunchTap->cores)
+                                : CheckedShape(chosen, config.blocks, LaunchOrigin::Stream, config.tilingKey);
         shape.workspace = config.workspace;
         shape.dynamicUbBytes = config.dynamicUbBytes;
-        DefaultDevice().Launch(call, shape);
+        LaunchSummary summary = DefaultDevice().Launch(call, shape);
+        if (gLaunchTap != nullptr) {
+            gLaunchTap->summary = std::move(summary);
+        }
     };
     if (config.throws) {
         run();
@@ -125,7 +152,8 @@ void RunCallOnCpu(const KernelCall& call, const char* text, int64_t blocks, bool
         try {
             DefaultDevice().Launch(
                 call, CheckedShape(TypeForCpuRun(call, text), blocks, LaunchOrigin::CpuDebug, gCpuTilingKey));
-        } catch (const KernelFault&) {
+        } catch (const KernelFault& fault) {
+            MarkProgramFailed(fault.what());
             return ACL_ERROR_RT_AICORE_EXCEPTION;
         }
         return ACL_SUCCESS;

@@ -41,7 +41,8 @@ namespace {
 fe::PlatFormInfos ChipOrExit(const std::string& name) {
     fe::PlatFormInfos chip;
     if (cg::AclCall("PlatformAscendC", [&] { chip = ChipNamed(name); }) != ACL_SUCCESS) {
-        std::exit(1);  // NOLINT(concurrency-mt-unsafe): callers do not test for null
+        cg::ExitUnlessGuest();  // Callers do not test for null.
+        throw cubegroup::UsageError(cg::RecentHostError());
     }
     return chip;
 }

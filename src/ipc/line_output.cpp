@@ -6,12 +6,14 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <iostream>
 #include <mutex>
 #include <streambuf>
 #include <string>
 #include <string_view>
+#include <thread>
 
 namespace cubegroup::detail {
 namespace {
@@ -98,6 +100,18 @@ private:
 LineBuffer* gOut = nullptr;
 LineBuffer* gErr = nullptr;
 
+/// False if another thread has the stream for longer than a print takes. That thread may be waiting for this launch.
+bool LockSoon(FILE* stream) {
+    constexpr int kTries = 50;
+    for (int tries = 0; tries < kTries; ++tries) {
+        if (ftrylockfile(stream) == 0) {
+            return true;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return false;
+}
+
 }  // namespace
 
 void WriteWholeLines(SharedLock& lock, WriteFailed onFailure) {
@@ -120,8 +134,25 @@ void FinishLines() {
 }
 
 void FlushHostOutput() {
-    std::cout.flush();
-    std::fflush(stdout);
+    if (LockSoon(stdout)) {
+        std::cout.flush();
+        std::fflush(stdout);
+        funlockfile(stdout);
+    }
+}
+
+void PrintToStderr(const std::string& text) {
+    if (LockSoon(stderr)) {
+        std::fputs(text.c_str(), stderr);
+        funlockfile(stderr);
+    } else {
+        [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+    }
+}
+
+bool StderrHasRoom() {
+    pollfd stream{STDERR_FILENO, POLLOUT, 0};
+    return poll(&stream, 1, 0) > 0;
 }
 
 bool OutputHasNoReader() {

@@ -1,6 +1,8 @@
 // Keeps the cores' printed lines whole.
 #pragma once
 
+#include <string>
+
 #include "ipc/shared_lock.h"
 
 namespace cubegroup::detail {
@@ -16,7 +18,14 @@ void WriteWholeLines(SharedLock& lock, WriteFailed onFailure);
 void FinishLines();
 
 /// The host, before cores print: writes out what it has buffered, so that output keeps its order.
+/// It gives up if another thread keeps stdout locked.
 void FlushHostOutput();
+
+/// The host: prints to stderr, even if another thread keeps that stream locked.
+void PrintToStderr(const std::string& text);
+
+/// Whether a short text can be written to stderr without waiting for its reader.
+bool StderrHasRoom();
 
 /// Whether stdout or stderr is a pipe or a socket whose reader has gone.
 bool OutputHasNoReader();

@@ -13,6 +13,7 @@
 #include "base/names.h"
 #include "cubegroup/base/error.h"
 #include "ipc/host_limits.h"
+#include "ipc/inherited_locks.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -25,6 +26,10 @@ constexpr size_t kStackGuardBytes = size_t{4} << 30;
         fmt::format("cannot start {}: {}; use fewer cores, or raise `ulimit -u` or the container's "
                     "process limit{}",
                     what, ErrnoText(code), AddressSpaceAdvice()));
+}
+
+std::string SayExited(int status) {
+    return fmt::format("exited with status {}", status);
 }
 
 }  // namespace
@@ -56,8 +61,9 @@ Forker::~Forker() {
     pthread_join(thread_, nullptr);
 }
 
-pid_t Forker::Fork(const std::function<void()>& main) {
+pid_t Forker::Fork(const std::function<void()>& main, int earlierTries) {
     std::unique_lock lock(mutex_);
+    earlierTries_ = earlierTries;
     request_ = &main;
     changed_.notify_all();
     changed_.wait(lock, [this] { return request_ == nullptr; });
@@ -78,10 +84,11 @@ void* Forker::Run(void* self) {
         if (forker.stopping_) {
             return nullptr;
         }
-        const pid_t child = fork();
+        const pid_t child = _Fork();
         if (child == 0) {
             prctl(PR_SET_PDEATHSIG, SIGKILL);
             if (getppid() == host) {  // Else the host died before the line above.
+                ExitIfLocksAreHeld(std::chrono::milliseconds(1 + forker.earlierTries_));
                 (*forker.request_)();
             }
             _exit(1);
@@ -101,8 +108,11 @@ std::optional<std::string> ReapIfEnded(pid_t child) {
     if (reaped < 0) {
         return "died (the program ignores SIGCHLD or reaps children itself, so the cause is lost)";
     }
-    return WIFSIGNALED(status) ? "was killed by " + SignalName(WTERMSIG(status))
-                               : fmt::format("exited with status {}", WEXITSTATUS(status));
+    return WIFSIGNALED(status) ? "was killed by " + SignalName(WTERMSIG(status)) : SayExited(WEXITSTATUS(status));
+}
+
+bool MeansInheritedLock(const std::string& howItEnded) {
+    return howItEnded == SayExited(kInheritedLockStatus);
 }
 
 bool Kill(pid_t child) {

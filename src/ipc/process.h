@@ -29,7 +29,9 @@ public:
     Forker& operator=(const Forker&) = delete;
 
     /// Runs `main`, which must not return, in a new process with every signal blocked. Throws ResourceError.
-    pid_t Fork(const std::function<void()>& main);
+    ///
+    /// The process may end before `main`, as inherited_locks.h explains. `earlierTries` makes it slower to give up.
+    pid_t Fork(const std::function<void()>& main, int earlierTries);
 
     /// In a child: its stack and the guard below it. An access there that faults is a stack overflow.
     AddressRange StackAndGuard() const { return stackAndGuard_; }
@@ -43,12 +45,16 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     const std::function<void()>* request_ = nullptr;
+    int earlierTries_ = 0;
     pid_t result_ = 0;  ///< A pid, or minus an errno value.
     bool stopping_ = false;
 };
 
 /// If the child has ended, reaps it and says how: "was killed by SIGKILL (Killed)".
 std::optional<std::string> ReapIfEnded(pid_t child);
+
+/// Whether that text is of a child that ended because it had inherited a held lock.
+bool MeansInheritedLock(const std::string& howItEnded);
 
 /// Sends SIGKILL, unless the child has ended and its id may be another's by now. Returns whether it must be reaped.
 bool Kill(pid_t child);

@@ -121,6 +121,10 @@ std::byte* SharedMapping::MapAgain() {
     }
 }
 
+int SharedMapping::Descriptor() const {
+    return region_->fd;
+}
+
 AddressRange SharedMapping::WithGuards() const {
     return region_->view->WithGuards();  // NOLINT(bugprone-unchecked-optional-access): the constructor made it
 }

@@ -24,6 +24,9 @@ public:
     AddressRange Range() const { return {data_, size_}; }
     AddressRange WithGuards() const;
 
+    /// By which a process that was not forked from this one can map it.
+    int Descriptor() const;
+
     /// The same memory at a second address. Throws ResourceError.
     std::byte* MapAgain();
 

@@ -29,6 +29,7 @@ public:
     std::vector<Allocation> Allocations();
 
     const GmMap& Map() const { return map_; }
+    int Descriptor() const { return data_.Descriptor(); }
 
     /// A new core: puts the bookkeeping out of a stray store's reach.
     void ProtectInCore() const;

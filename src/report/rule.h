@@ -68,6 +68,7 @@ inline constexpr Rule kUnsupported{"unsupported"};
     X(MisalignedWarning, "misaligned", Warning)                   \
     X(InvalidTensorQueueWarning, "invalid-tensor-queue", Warning) \
     X(InvalidOperandWarning, "invalid-operand", Warning)          \
+    X(OperandOverlapWarning, "operand-overlap", Warning)          \
     X(InvalidTilingWarning, "invalid-tiling", Warning)            \
     X(InvalidMatmulWarning, "invalid-matmul", Warning)            \
     X(NonFinite, "non-finite", Advice)                            \

@@ -1,12 +1,12 @@
 #include "report/symbols.h"
 
 #include <backtrace.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -36,27 +36,46 @@ backtrace_state* CurrentState() {
 enum class Owner : uint8_t { User, System, Runtime };
 
 struct Module {
-    std::string_view path;
+    std::string path = "?";
     uintptr_t base = 0;
-    Owner owner = Owner::User;
+    Owner owner = Owner::System;
 };
 
-Module ModuleAt(uintptr_t address) {
-    Dl_info found{};
-    Dl_info own{};
-    if (dladdr(reinterpret_cast<const void*>(address), &found) == 0) {
-        return {"?", 0, Owner::System};
+bool ModuleHolds(const dl_phdr_info& module, uintptr_t address) {
+    const std::span segments(module.dlpi_phdr, module.dlpi_phnum);
+    return std::any_of(segments.begin(), segments.end(), [&](const auto& segment) {
+        return segment.p_type == PT_LOAD && address - (module.dlpi_addr + segment.p_vaddr) < segment.p_memsz;
+    });
+}
+
+Module DescribeModule(const dl_phdr_info& module) {
+    const std::string_view path = *module.dlpi_name != '\0' ? module.dlpi_name : program_invocation_name;
+    const std::string name(path.substr(path.rfind('/') + 1));
+    if (ModuleHolds(module, reinterpret_cast<uintptr_t>(&IgnoreError))) {
+        return {name, module.dlpi_addr, Owner::Runtime};
     }
-    dladdr(reinterpret_cast<const void*>(&IgnoreError), &own);
-    const std::string_view path = found.dli_fname;
-    const std::string_view name = path.substr(path.rfind('/') + 1);
     const bool system = name == LIBC_SO || name == LIBM_SO || name == LIBGCC_S_SO || name.starts_with("libstdc++.") ||
                         name.starts_with("linux-vdso.") || name.starts_with("libasan.");
-    const auto base = reinterpret_cast<uintptr_t>(found.dli_fbase);
-    if (found.dli_fbase == own.dli_fbase) {
-        return {name, base, Owner::Runtime};
-    }
-    return {name, base, system ? Owner::System : Owner::User};
+    return {name, module.dlpi_addr, system ? Owner::System : Owner::User};
+}
+
+/// Not by dladdr, which waits for as long as another thread's dlopen runs constructors.
+Module ModuleAt(uintptr_t address) {
+    struct Search {
+        uintptr_t address;
+        Module found;
+    } search{address, {}};
+    dl_iterate_phdr(
+        [](dl_phdr_info* module, size_t, void* data) {
+            auto& wanted = *static_cast<Search*>(data);
+            if (!ModuleHolds(*module, wanted.address)) {
+                return 0;
+            }
+            wanted.found = DescribeModule(*module);
+            return 1;
+        },
+        &search);
+    return search.found;
 }
 
 /// Debug information has whole paths, where the other reports have what the command line said.

@@ -143,6 +143,18 @@ TEST_CASE("a kernel from a library loaded after the cores started runs", "[devic
     CHECK(Run({kHost, "dlopen", ProgramPath("../lib/libcubegroup-test-plugin.so")}).out == "from the plug-in\n");
 }
 
+TEST_CASE("a launch runs no fork handler, and its time-out fires while another thread has the streams", "[device]") {
+    const Outcome outcome = Run({kHost, "held-locks"});
+    CHECK(outcome.out == "timeout\n");
+    CHECK_THAT(outcome.err, Says("[timeout]"));
+}
+
+TEST_CASE("cores start while another thread keeps taking the C library's locks", "[device]") {
+    const Outcome outcome = Run({kHost, "busy-locks", ProgramPath("../lib/libcubegroup-test-plugin.so")});
+    CHECK(outcome.out == "none\nnone\nnone\nnone\nnone\n");
+    CHECK(outcome.err.empty());
+}
+
 TEST_CASE("several programs run at once", "[device]") {
     Process first({"cubegroup-launch", "--repeat", "30", "--fill", "random"});
     Process faulty({kHost, "assert"});
