@@ -1,0 +1,56 @@
+# The Python package and its worker. The package is pure Python, so only its tests need an interpreter.
+cubegroup_own_program(cubegroup-worker)
+cubegroup_add_folders(cubegroup-worker apps/worker)
+target_include_directories(cubegroup-worker PRIVATE apps)
+# JSON takes long to optimise. The worker must count as neither plain nor checked, since it loads either kind of kernel.
+target_compile_options(cubegroup-worker PRIVATE -O0)
+target_compile_definitions(cubegroup-worker PRIVATE CUBEGROUP_LIBRARY)
+target_link_libraries(cubegroup-worker PRIVATE cubegroup_internal Boost::headers nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+add_dependencies(cubegroup-commands cubegroup-worker)
+
+# The package finds the commands by the relative path in commands.txt.
+file(GLOB python_files CONFIGURE_DEPENDS python/cubegroup/*.py python/cubegroup/py.typed)
+set(python_package ${PROJECT_BINARY_DIR}/python/cubegroup)
+file(WRITE ${python_package}/commands.txt "../../bin\n")
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+    file(GLOB old_links ${python_package}/*.py)
+    file(REMOVE ${old_links} ${python_package}/py.typed)
+    foreach(file ${python_files})
+        get_filename_component(name ${file} NAME)
+        file(CREATE_LINK ${file} ${python_package}/${name} SYMBOLIC)
+    endforeach()
+endif()
+
+if(CUBEGROUP_INSTALL)
+    set(CUBEGROUP_INSTALL_PYTHONDIR ${CMAKE_INSTALL_LIBDIR}/cubegroup/python CACHE STRING
+        "The folder for PYTHONPATH, relative to the prefix")
+    cmake_path(ABSOLUTE_PATH CUBEGROUP_INSTALL_PYTHONDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE python_folder)
+    file(RELATIVE_PATH package_to_bin ${python_folder}/cubegroup ${CMAKE_INSTALL_FULL_BINDIR})
+    file(WRITE ${PROJECT_BINARY_DIR}/python-to-install/commands.txt "${package_to_bin}\n")
+    install(FILES ${python_files} ${PROJECT_BINARY_DIR}/python-to-install/commands.txt
+            DESTINATION ${CUBEGROUP_INSTALL_PYTHONDIR}/cubegroup)
+    install(DIRECTORY python/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/python PATTERN __pycache__ EXCLUDE)
+    install(TARGETS cubegroup-worker)
+    get_target_property(command_rpath cubegroup-c++ INSTALL_RPATH)
+    set_target_properties(cubegroup-worker PROPERTIES INSTALL_RPATH "${command_rpath}")
+endif()
+
+if(CUBEGROUP_BUILD_TESTS AND NOT CUBEGROUP_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    find_program(python_on_path python3 NO_CACHE)
+    set(CUBEGROUP_TEST_PYTHON "" CACHE FILEPATH "A Python with NumPy and pytest; by default the first that has them")
+    set(test_python ${CUBEGROUP_TEST_PYTHON})
+    foreach(candidate ${python_on_path} /usr/bin/python3)
+        if(NOT test_python)
+            execute_process(COMMAND ${candidate} -c "import numpy, pytest" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+            if(status EQUAL 0)
+                set(test_python ${candidate})
+            endif()
+        endif()
+    endforeach()
+    if(NOT test_python)
+        set(test_python /usr/bin/python3)  # It may get the modules later. If not, the test says what is missing.
+    endif()
+    add_test(NAME python COMMAND ${test_python} -m pytest -q -p no:cacheprovider WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(python PROPERTIES TIMEOUT 900
+                         ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
+endif()
