@@ -93,7 +93,11 @@ def build_kernels(recipe: Recipe, instance: str = "") -> Entry:
 
 def build_operators(recipe: Recipe) -> Entry:
     def build(folder: Path) -> Product:
-        return Product(*_build_library(folder, recipe.sources, recipe.options), description=None)
+        library, inputs = _build_library(folder, recipe.sources, recipe.options)
+        # A kernel is compiled for each combination of types, and the compiler lists the headers of the last only.
+        kernel_folders = {Path(source).parent for source in recipe.sources if Path(source).parent.name == "op_kernel"}
+        headers = [str(path) for each in kernel_folders for path in each.rglob("*.h*") if path.is_file()]
+        return Product(library, [*inputs, *headers], description=None)
 
     return cached(["operators", _identity(recipe)], build)
 

@@ -97,8 +97,8 @@ def _locked(path: Path) -> Iterator[None]:
 
 def _add_entry(manifest: Path, build: Callable[[Path], Product]) -> Entry:
     _remove_unused(manifest.parent)
-    with tempfile.TemporaryDirectory(prefix=f"{manifest.stem}-", dir=manifest.parent) as name:
-        folder = Path(name)
+    folder = Path(tempfile.mkdtemp(prefix=f"{manifest.stem}-", dir=manifest.parent))
+    try:
         began = time.time_ns()
         product = build(folder)
         digest = _digest(product.library)
@@ -111,6 +111,8 @@ def _add_entry(manifest: Path, build: Callable[[Path], Product]) -> Entry:
                 draft = folder / "manifest.json"
                 draft.write_text(json.dumps({**content, "description": product.description}))
                 draft.replace(manifest)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
     return Entry(str(library), product.description)
 
 

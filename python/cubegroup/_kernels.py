@@ -33,7 +33,7 @@ class LaunchSummary:
     warnings: list[Report]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Kernel:
     """A `__global__` function. `kernel[blocks](arguments)` launches it, and returns when it has ended."""
 
@@ -109,8 +109,8 @@ def _encode(value: Operand | int | float | None, ctype: CType) -> str:
 class Kernels:
     """The kernels of some sources, on a Device of their own.
 
-    `kernels.name` is a kernel. So is `kernels["name"]`, which also takes a template's instance, or a name that one of
-    the methods hides.
+    `kernels.name` is a kernel. So is `kernels["name"]`, which also takes a template's instance. A kernel hides a
+    method of the same name.
     """
 
     def __init__(self, recipe: Recipe, description: dict[str, Any], device: Device) -> None:
@@ -123,6 +123,7 @@ class Kernels:
             name: Kernel(name, parameters, interface.structs, device.library, f"cubegroup_stub_{name}", device)
             for name, parameters in interface.kernels.items()
         }
+        vars(self).update({name: kernel for name, kernel in self._kernels.items() if not name.startswith("_")})
 
     def __reduce__(self) -> tuple[type[Kernels], tuple[object, ...]]:
         return Kernels, (self._recipe, self._description, self._device)
@@ -130,11 +131,8 @@ class Kernels:
     def __repr__(self) -> str:
         return f"<kernels of {self._recipe.sources[0]}: {', '.join(self._kernels)}>"
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *filter(str.isidentifier, self._kernels)]
-
     def __getattr__(self, name: str) -> Kernel:
-        if name in self._kernels:
+        if name in vars(self).get("_kernels", ()):
             return self._kernels[name]
         raise AttributeError(name if name.startswith("_") else self._why_missing(name))
 
@@ -157,7 +155,7 @@ class Kernels:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.close()
+        self._device.close()
 
     def close(self) -> None:
         """Ends the worker and its cores, and finishes the trace. A later launch starts another."""
@@ -182,7 +180,7 @@ class Kernels:
         source = view_as_array(values, "to_gm(): its argument")
         if source is None:
             raise TypeError(f"to_gm() takes an array or a tensor, not {kind_of(values)}")
-        copy = self.zeros(source.shape, source.dtype)
+        copy = Kernels.zeros(self, source.shape, source.dtype)
         copy[...] = source
         return copy
 

@@ -223,7 +223,11 @@ def _sources_of(project: Path, is_arch_3510: bool) -> list[Path]:
         if not folder.is_dir():
             raise FileNotFoundError(f"{project} is no operator project: it has no folder {folder.name}")
     folders += [project / "op_host" / name for name in (["arch35"] if is_arch_3510 else ["arch22", "arch32"])]
-    return [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in _SOURCE_SUFFIXES]
+    sources = [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in _SOURCE_SUFFIXES]
+    # Where a kernel has both NAME.cpp and NAME_apt.cpp, the second is for arch 3510.
+    pairs = [(path, twin) for path in sources if (twin := path.with_stem(f"{path.stem}_apt")) in sources]
+    for_other_chip = {usual if is_arch_3510 else apt for usual, apt in pairs}
+    return [path for path in sources if path not in for_other_chip]
 
 
 def load_operator(

@@ -57,9 +57,16 @@ def staged(operands: list[Operand], gm: GlobalMemory) -> Iterator[None]:
                 copies.append((operand, gm.view(block + offset, operand.array.shape, operand.array.dtype)))
         for operand, copy in copies:
             operand.fill_in_links()
-            copy[...] = operand.array
+            _bits(copy)[...] = _bits(operand.array)
         yield
         _copy_back([(operand, copy) for operand, copy in copies if not operand.is_temporary], operands)
+
+
+def _bits(array: Array) -> Array:
+    """A view that NumPy copies bit for bit. It would skip a struct's padding."""
+    if array.dtype.kind != "V":
+        return array
+    return array.view(f"u{array.itemsize}" if array.itemsize in (1, 2, 4, 8) else f"V{array.itemsize}")
 
 
 def _regions_of(operands: list[Operand]) -> list[_Region]:
@@ -104,9 +111,9 @@ def _copy_back(copies: list[tuple[Operand, Array]], operands: list[Operand]) -> 
     refusals = [_why_unwritable(operand, operands if operand in strided else strided) for operand, _ in copies]
     for (operand, copy), refusal in zip(copies, refusals):
         if not refusal:
-            operand.array[...] = copy
+            _bits(operand.array)[...] = _bits(copy)
     for (operand, copy), refusal in zip(copies, refusals):
-        if refusal and copy.tobytes() != operand.array.tobytes():
+        if refusal and _bits(copy).tobytes() != _bits(operand.array).tobytes():
             raise UsageError(f"{operand.label} was changed by the kernel, but it {refusal}")
 
 

@@ -192,6 +192,13 @@ def test_a_struct_is_a_dict_or_bytes(kernels, kernel):
     assert (out[6], extra[1]) == (41, 42)
 
 
+def test_a_structured_array_keeps_its_padding(kernels):
+    padded = np.dtype({"names": ["tag"], "formats": ["u1"], "itemsize": len(PLAN_BYTES)})
+    out = np.zeros(7)
+    kernels.plan_in_gm[1](np.frombuffer(PLAN_BYTES, padded), out)
+    assert out.tolist() == FLAT_PLAN
+
+
 def test_pack_and_the_vendors_macros(kernels):
     assert kernels.pack("Plan", **PLAN) == PLAN_BYTES
     assert kernels.pack("VendorTiling", extents=[5]) == struct.pack("4Q", 0, 5, 0, 0)

@@ -80,12 +80,13 @@ def test_a_seed_decides_the_order(kernels, capsys):
 
 
 def test_files_and_statistics(kernels, tmp_path):
-    files = {name: tmp_path / f"{name}.json" for name in ("trace", "sarif")}
+    files = {name: tmp_path / f"{name}.json" for name in ("profile", "trace", "sarif")}
     x = np.ones(64, np.float32)
     with kernels.with_options(statistics=True, print_profile=False, **files) as watched:
         watched.add[2](x, x, x, 64)
         assert watched.statistics()["launches"] == 1
     content = {name: json.loads(path.read_text()) for name, path in files.items()}
+    assert len(content["profile"]["launches"][0]["cores"]) == 2
     assert any(event.get("name") == "Add" for event in content["trace"]["traceEvents"])
     assert content["sarif"]["runs"][0]["results"] == []
 
