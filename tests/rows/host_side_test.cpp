@@ -66,6 +66,9 @@ TEST_CASE("the host's functions refuse what their calls cannot take", "[rows]") 
 TEST_CASE("Sort's scratch holds a list of all its entries", "[rows]") {
     CHECK(GetSortTmpSize(ThePlatform(), 128, 2) == GetSortLen<half>(128) * sizeof(half));
     CHECK(GetSortTmpSize(ThePlatform(), 100, 4) == GetSortLen<float>(128) * sizeof(float));
+    Sizes sizes;
+    GetSortMaxMinTmpSize(ShapeOf({100}), ge::DT_FLOAT, ge::DT_UINT32, false, {}, sizes.most, sizes.least);
+    CHECK(sizes.least >= GetSortTmpSize(ThePlatform(), 100, 4));
 }
 
 }  // namespace

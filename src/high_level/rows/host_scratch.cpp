@@ -5,10 +5,8 @@
 #include <bit>
 
 #include "core/footprint.h"
-#include "cubegroup/vector/sort.h"
 #include "cubegroup/vector/transpose.h"
 #include "high_level/rows/host_sizes.h"
-#include "high_level/rows/top_k_shape.h"
 #include "high_level/rows/transpose_shape.h"
 
 namespace cubegroup::detail {
@@ -37,7 +35,7 @@ ScratchRange AxisReductionScratch(const char* name, const AscendC::TensorShape& 
                                   AscendC::ReducePattern pattern, bool isReuseSource) {
     const HostArguments arguments(name);
     const std::vector<uint32_t> extents = arguments.Extents(shape, 2);
-    const auto typeSize = static_cast<uint32_t>(ge::GetSizeByDataType(type));
+    const uint32_t typeSize = arguments.BytesOf(type);
     const uint64_t rowBytes = RoundUp<uint64_t>(extents[1], arguments.Lanes(typeSize)) * typeSize;
     if (pattern != AscendC::ReducePattern::AR && pattern != AscendC::ReducePattern::RA) {
         arguments.Refuse("the pattern must be AR or RA");
@@ -233,44 +231,6 @@ bool GetTransDataMaxMinTmpSize(const PlatformAscendC& /*platform*/, const Tensor
         elements = extents[0] % kFractalSide == 0 && extents[1] % kFractalSide == 0 ? batch : 2 * batch;
     }
     ScratchRange{elements * sizeof(half)}.Give(maxValue, minValue);
-    return true;
-}
-
-/// Only older chips build records in Concat.
-uint32_t GetConcatTmpSize(const PlatformAscendC& /*platform*/, uint32_t /*elemCount*/, uint32_t /*dataTypeSize*/) {
-    return 0;
-}
-
-uint32_t GetSortTmpSize(const PlatformAscendC& /*platform*/, uint32_t elemCount, uint32_t /*dataTypeSize*/) {
-    return ScratchBytes(RoundUp<uint64_t>(elemCount, kTopKRowUnit) * kSortEntryBytes);
-}
-
-/// Two lists to merge between, and the indices unless they are given.
-bool GetTopKMaxMinTmpSize(const PlatformAscendC& /*platform*/, int32_t inner, int32_t outter, bool /*isReuseSource*/,
-                          bool isInitIndex, TopKMode mode, bool /*isLargest*/, uint32_t dataTypeSize,
-                          uint32_t& maxValue, uint32_t& minValue) {
-    if (!IsTopKShape(outter, inner, mode) || (dataTypeSize != sizeof(half) && dataTypeSize != sizeof(float))) {
-        return false;
-    }
-    const uint64_t entryBytes = 2 * kSortEntryBytes + (isInitIndex ? 0 : sizeof(int32_t));
-    ScratchRange{TopKSortedAtOnce(outter, inner, mode) * entryBytes}.Give(maxValue, minValue);
-    return true;
-}
-
-bool TopKTilingFunc(const PlatformAscendC& platform, int32_t inner, int32_t outter, int32_t k, uint32_t dataTypeSize,
-                    bool isInitIndex, TopKMode mode, bool isLargest, TopkTiling& tiling) {
-    uint32_t most = 0;
-    uint32_t least = 0;
-    if (k < 1 || k > inner ||
-        !GetTopKMaxMinTmpSize(platform, inner, outter, false, isInitIndex, mode, isLargest, dataTypeSize, most,
-                              least)) {
-        return false;
-    }
-    tiling = {.tmpLocalSize = static_cast<int32_t>(least / dataTypeSize),
-              .allDataSize = static_cast<int32_t>(int64_t{inner} * outter),
-              .sortRepeat = static_cast<uint32_t>(inner / kTopKRowUnit),
-              .kAlignFourBytes = RoundUp<int32_t>(k, kBlockBytes / sizeof(float)),
-              .kAlignTwoBytes = RoundUp<int32_t>(k, kBlockBytes / sizeof(half))};
     return true;
 }
 

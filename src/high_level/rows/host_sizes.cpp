@@ -40,6 +40,14 @@ HostMatrix HostArguments::Matrix(const AscendC::TensorShape& shape) const {
     return matrix;
 }
 
+uint32_t HostArguments::BytesOf(ge::DataType type) const {
+    const int bytes = ge::GetSizeByDataType(type);
+    if (bytes <= 0 || bytes >= ge::kDataTypeSizeBitOffset) {
+        Refuse(fmt::format("an element of data type {} is not whole bytes", static_cast<int>(type)));
+    }
+    return static_cast<uint32_t>(bytes);
+}
+
 uint32_t HostArguments::Lanes(uint32_t typeSize) const {
     if (!std::has_single_bit(typeSize) || typeSize > sizeof(uint64_t)) {
         Refuse(fmt::format("the size of an element is {}, and must be 1, 2, 4 or 8 bytes", typeSize));

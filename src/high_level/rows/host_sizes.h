@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "cubegroup/high_level/rows/tiling.h"
@@ -24,6 +25,8 @@ public:
     /// There must be `rank` of them, or any number if that is 0. Their product fits in 32 bits.
     std::vector<uint32_t> Extents(const AscendC::TensorShape& shape, size_t rank = 0) const;
     HostMatrix Matrix(const AscendC::TensorShape& shape) const;
+    /// Of an element, which must be whole bytes.
+    uint32_t BytesOf(ge::DataType type) const;
     /// The elements in a block.
     uint32_t Lanes(uint32_t typeSize) const;
 

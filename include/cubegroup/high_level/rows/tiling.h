@@ -183,6 +183,32 @@ bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, int
 bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner, int32_t outter, int32_t k,
                     uint32_t dataTypeSize, bool isInitIndex, TopKMode mode, bool isLargest, TopkTiling& tiling);
 
+// The configs are for the kernels of arch 3510. An operator's host code names them whatever its chip is.
+
+enum class SortType { RADIX_SORT, MERGE_SORT };
+
+struct SortConfig {
+    SortType type = SortType::RADIX_SORT;
+    bool isDescend = false;
+    bool hasSrcIndex = false;
+    bool hasDstIndex = false;
+};
+
+enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
+enum class TopKOrder { UNSET, LARGEST, SMALLEST };
+
+struct TopKConfig {
+    TopKAlgo algo = TopKAlgo::MERGE_SORT;
+    TopKOrder order = TopKOrder::UNSET;
+    bool sorted = true;
+};
+
+void GetSortMaxMinTmpSize(const TensorShape& srcShape, TensorDataType valueType, TensorDataType indexType,
+                          bool isReuseSource, const SortConfig& config, uint32_t& maxValue, uint32_t& minValue);
+bool GetTopKMaxMinTmpSize(int32_t inner, int32_t outter, int32_t k, bool isReuseSource, bool isInitIndex, TopKMode mode,
+                          bool isLargest, TensorDataType dataType, const TopKConfig& config, uint32_t& maxValue,
+                          uint32_t& minValue);
+
 /// Arange takes no scratch. The second is its older name.
 void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue);
 inline constexpr auto& GetArithProgressionMaxMinTmpSize = GetArangeMaxMinTmpSize;
