@@ -63,6 +63,15 @@ TEST_CASE("the host's functions refuse what their calls cannot take", "[rows]") 
     CHECK_THROWS_AS(GetTransposeMaxMinTmpSize(shape, 2, 13, sizes.most, sizes.least), UsageError);
 }
 
+TEST_CASE("a reduction of one axis gets the scratch of one row", "[rows]") {
+    Sizes vector;
+    Sizes row;
+    GetReduceSumMaxMinTmpSize(ShapeOf({1000}), ge::DT_FLOAT, ReducePattern::R, true, false, vector.most, vector.least);
+    GetReduceSumMaxMinTmpSize(ShapeOf({1, 1000}), ge::DT_FLOAT, ReducePattern::AR, true, false, row.most, row.least);
+    CHECK(vector.least == 2048);
+    CHECK(row.least == 2048);
+}
+
 TEST_CASE("Sort's scratch holds a list of all its entries", "[rows]") {
     CHECK(GetSortTmpSize(ThePlatform(), 128, 2) == GetSortLen<half>(128) * sizeof(half));
     CHECK(GetSortTmpSize(ThePlatform(), 100, 4) == GetSortLen<float>(128) * sizeof(float));

@@ -30,24 +30,22 @@ uint64_t RepeatSumBytes(uint64_t count, uint32_t typeSize) {
     return InBlocks(InRepeats(count * typeSize) / kRepeatBytes * typeSize);
 }
 
-/// The chip folds an axis onto the largest power of two below its length. It widens bytes to halves first.
+/// The chip folds an axis onto the largest power of two below its length. It widens bytes to halves first. Operators
+/// also ask with other patterns than AR and RA, for the basic reductions. Those get the size for AR.
 ScratchRange AxisReductionScratch(const char* name, const AscendC::TensorShape& shape, ge::DataType type,
                                   AscendC::ReducePattern pattern, bool isReuseSource) {
     const HostArguments arguments(name);
-    const std::vector<uint32_t> extents = arguments.Extents(shape, 2);
+    const HostMatrix matrix = arguments.Matrix(shape);
     const uint32_t typeSize = arguments.BytesOf(type);
-    const uint64_t rowBytes = RoundUp<uint64_t>(extents[1], arguments.Lanes(typeSize)) * typeSize;
-    if (pattern != AscendC::ReducePattern::AR && pattern != AscendC::ReducePattern::RA) {
-        arguments.Refuse("the pattern must be AR or RA");
-    }
-    const bool alongRows = pattern == AscendC::ReducePattern::AR;
-    const uint64_t widened = typeSize == 1 && alongRows ? 2 * rowBytes + extents[0] * kBlockBytes : 0;
-    const auto folded = [](uint64_t length) { return std::bit_floor(std::max<uint64_t>(length, 2) - 1); };
+    const uint64_t rowBytes = InBlocks(matrix.columns * typeSize);
+    const bool alongRows = pattern != AscendC::ReducePattern::RA;
+    const uint64_t widened = typeSize == 1 && alongRows ? 2 * rowBytes + matrix.rows * kBlockBytes : 0;
     if (isReuseSource) {
         return {widened};
     }
-    return {widened + (alongRows ? extents[0] * std::max<uint64_t>(folded(rowBytes), kBlockBytes)
-                                 : folded(extents[0]) * rowBytes)};
+    const auto folded = [](uint64_t length) { return std::bit_floor(std::max<uint64_t>(length, 2) - 1); };
+    return {widened + (alongRows ? matrix.rows * std::max<uint64_t>(folded(rowBytes), kBlockBytes)
+                                 : folded(matrix.rows) * rowBytes)};
 }
 
 /// Two buffers of 16 groups of rows, in which a group of rows is whole blocks whatever their width.

@@ -27,6 +27,22 @@ struct AR {};
 /// A result for each column.
 struct RA {};
 
+/// No call takes these, but templates name them.
+struct R {};
+struct ARA {};
+struct ARAR {};
+struct ARARA {};
+struct ARARAR {};
+struct ARARARA {};
+struct ARARARAR {};
+struct ARARARARA {};
+struct RAR {};
+struct RARA {};
+struct RARAR {};
+struct RARARA {};
+struct RARARAR {};
+struct RARARARA {};
+
 }  // namespace Pattern::Reduce
 
 }  // namespace AscendC
