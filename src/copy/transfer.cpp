@@ -46,12 +46,18 @@ bool CutsRowsIntoBlocks(const Footprint& source, const Footprint& target) {
 }
 
 void MoveRowsIntoBlocks(const Issued& issued, const Footprint& source, const Footprint& target) {
+    // Rows are usually pages apart, and the host does not prefetch across pages by itself.
+    constexpr uint64_t kBytesAhead = 4096;
     const auto [blocks, rows, matrices] = target.axes;
+    const uint64_t pitch = source.axes[0].stride;
+    const uint64_t rowsAhead = CeilDiv(kBytesAhead, source.runBytes);
     for (uint64_t matrix = 0; matrix < matrices.count; ++matrix) {
         const std::byte* from = issued.Operand(0) + matrix * source.axes[1].stride;
         std::byte* to = issued.Operand(1) + matrix * matrices.stride;
-        for (uint64_t row = 0; row < rows.count; ++row, from += source.axes[0].stride, to += rows.stride) {
+        for (uint64_t row = 0; row < rows.count; ++row, from += pitch, to += rows.stride) {
+            const std::byte* later = from + std::min(rowsAhead, rows.count - 1 - row) * pitch;
             for (uint64_t block = 0; block < blocks.count; ++block) {
+                __builtin_prefetch(later + block * kBlockBytes, 0, 2);
                 std::array<std::byte, kBlockBytes> bytes;
                 std::memcpy(bytes.data(), from + block * kBlockBytes, kBlockBytes);
                 std::memcpy(to + block * blocks.stride, bytes.data(), kBlockBytes);

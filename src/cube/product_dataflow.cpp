@@ -62,6 +62,11 @@ std::vector<bool> ProductDataflow::SpoiltLines(ProductOperand input, std::span<s
                 otherIsZero = ZeroesAlongK(other, shadows[other]);
             }
             spoilt[line] = otherIsZero->empty() || !(*otherIsZero)[static_cast<size_t>(next - first)];
+            if (spoilt[line] && !cause_) {
+                const size_t step = static_cast<size_t>(next - first) / layout.GatheredBytes();
+                cause_ = {input,
+                          layout.OffsetOfLine(line) + step / ElementsInBlock(layout.elementBits) * layout.strideAlongK};
+            }
         }
     }
     return spoilt;
@@ -90,6 +95,9 @@ void ProductDataflow::Carry(std::span<std::byte* const> shadows) const {
         for (size_t column = 0; column < layout_.n; ++column) {
             sums[row * width + column] |= ofRow | columns[column];
         }
+    }
+    if (!cause_ && (shadows[kOperandOldC] != nullptr || shadows[kOperandBias] != nullptr)) {
+        cause_ = {shadows[kOperandOldC] != nullptr ? kOperandOldC : kOperandBias, 0};
     }
     layout_.ScatterSums(sums.data(), shadows[kOperandC]);
 }

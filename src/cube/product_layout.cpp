@@ -33,7 +33,7 @@ void InputLayout::Gather(const std::byte* fractals, std::vector<std::byte>& gath
     const size_t step = strideAlongK;
     gathered.resize(std::max(gathered.size(), lines * pitch));
     for (size_t line = 0; line < lines; ++line) {
-        const std::byte* from = fractals + line / kFractalSide * strideAcross + line % kFractalSide * kBlockBytes;
+        const std::byte* from = fractals + OffsetOfLine(line);
         std::byte* to = &gathered[line * pitch];
         if (elementBits == 4) {
             for (size_t block = 0; block < blocks; ++block) {

@@ -19,6 +19,9 @@ struct InputLayout {
     size_t strideAlongK;
 
     size_t Blocks() const { return CeilDiv(depth, ElementsInBlock(elementBits)); }
+    size_t OffsetOfLine(size_t line) const {
+        return line / kFractalSide * strideAcross + line % kFractalSide * kBlockBytes;
+    }
     /// The bytes of one element and of one line, once gathered. An int4b_t is then an int8_t.
     size_t GatheredBytes() const { return CeilDiv(elementBits, 8U); }
     size_t GatheredPitch() const { return Blocks() * ElementsInBlock(elementBits) * GatheredBytes(); }

@@ -1,6 +1,7 @@
 #include "cube/unit_flags.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/core.h"
 #include "cube/operands.h"
@@ -15,6 +16,7 @@ constexpr uint8_t kUnitFlagFlips = 3;
 /// The numbers of the flags that the footprint touches, each once. An array on the stack has numbers too.
 std::vector<uint8_t> UnitFlagsUnder(const Footprint& sums) {
     std::vector<uint8_t> numbers;
+    numbers.reserve(sums.StreamBytes() / kSumFractalBytes);
     std::bitset<std::tuple_size_v<decltype(CubeRegisters::unitFlags)>> seen;
     const std::byte* origin = gCore.memory.Start(Store::L0c);
     sums.ForEachRegion([&](const Region& region) {
@@ -68,10 +70,11 @@ UnitFlagTurn::UnitFlagTurn(const char* call, Pipe pipe, uint8_t mode, const Foot
     for (const uint8_t number : UnitFlagsUnder(sums)) {
         UnitFlag& flag = gCore.registers.cube.unitFlags[number];
         if (flag.isFull != needsFull) {
-            ReportEndlessWait(call, number, flag, at);
+            if (!std::exchange(isMisplaced, true)) {
+                ReportEndlessWait(call, number, flag, at);
+            }
             // As if the missing call had been made, so that one mistake gives one report.
             flag = {.isFull = needsFull};
-            isMisplaced = true;
         }
         if (flag.flippedBy && std::find(waitsFor_.begin(), waitsFor_.end(), *flag.flippedBy) == waitsFor_.end()) {
             waitsFor_.push_back(*flag.flippedBy);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/core.h"
+#include "core/selective_dataflow.h"
 #include "report/findings.h"
 #include "rules/core_rules.h"
 
@@ -241,6 +242,20 @@ private:
         }
     }
 
+    void NoteCause(const std::optional<SelectiveDataflow::Cause>& cause) {
+        if (!cause) {
+            return;
+        }
+        const Footprint& operand = instruction_->operands[cause->operand];
+        if (const std::optional<ShadowPlace> place = PlaceOf(operand.Start() + cause->offset)) {
+            const auto [offset, bytes] = FirstSetRun(place->Bits({}), operand.Reach() - cause->offset);
+            if (bytes > 0) {
+                origin_ = 0;
+                NoteSource(operand.Start() + cause->offset + offset, bytes, OriginAt(*place, offset));
+            }
+        }
+    }
+
     /// Returns false if an operand has no shadow.
     bool FollowDataflow() {
         std::vector<std::byte*> shadows;
@@ -252,6 +267,9 @@ private:
             shadows.push_back(place ? reinterpret_cast<std::byte*>(place->Bits({})) : nullptr);
         }
         instruction_->dataflow->Carry(shadows);
+        if (const auto* selective = dynamic_cast<const SelectiveDataflow*>(instruction_->dataflow)) {
+            NoteCause(selective->LastCause());
+        }
         for (const Footprint& operand : instruction_->operands) {
             if (const std::optional<ShadowPlace> place = operand.Writes() ? PlaceOf(operand.Start()) : std::nullopt) {
                 ListPieces(operand, pieces_);

@@ -1,4 +1,5 @@
 #include "cubegroup/c_api/vector_compute.h"
+#include "cubegroup/core/ub_pointer.h"
 #include "rules/findings_of.h"
 
 namespace cubegroup::test {
@@ -174,8 +175,10 @@ void RawStorePastBuffers(GM_ADDR /*gm*/, bool faulty) {
     pipe.InitBuffer(buffer, 256);
     RawPointer(buffer.Get<float>())[faulty ? 64 : 63] = 1;  // reported
 }
-void RawStorePastUb(GM_ADDR /*gm*/, bool faulty) {
-    RawPointer(Ub<uint8_t>())[(192 << 10) - (faulty ? 0 : 1)] = 1;  // reported
+void RawStorePastStore(GM_ADDR /*gm*/, bool faulty) {
+    // UB ends on a page, so a store past that is a fault in every build.
+    const AscendC::LocalTensor<uint8_t> store(faulty ? AscendC::TPosition::C2 : AscendC::TPosition::VECCALC, 0, 32);
+    RawPointer(store)[1024] = 1;  // reported
 }
 void AllocatorAfterRaggedTensor(GM_ADDR /*gm*/, bool faulty) {
     AscendC::LocalMemAllocator allocator;
@@ -223,7 +226,7 @@ TEST_CASE("limits of the chip that a kernel can pass and still run here", "[rule
         {CopyPastLocalSize, "out-of-bounds", {"32 bytes past the size that its LocalTensor has"}},
         {RawCallPastBuffer, "out-of-bounds", {"bytes 0 to 259 of a local buffer of 256"}},
         {RawStorePastBuffers, "out-of-bounds", {"in no buffer"}},
-        {RawStorePastUb, "out-of-bounds", {"byte 196608 of UB"}},
+        {RawStorePastStore, "out-of-bounds", {"byte 1024 of the BiasTable"}},
         {AllocatorAfterRaggedTensor, "misaligned", {"begins at byte 28"}},
         {EnqueuedTwice, "invalid-tensor-queue", {"enqueued already"}},
         {FreedWhileEnqueued, "invalid-tensor-queue", {"still enqueued"}},

@@ -1,6 +1,7 @@
 // The checked rules on a small product by hand, which leaves out or spoils one step.
 #include "cubegroup/cube/cube.h"
 #include "rules/findings_of.h"
+#include "support/programs.h"
 
 namespace cubegroup::test {
 namespace {
@@ -68,7 +69,7 @@ private:
         params.l1H = 1;
         params.l1W = params.mExtension = side_;
         params.channelSize = params.kExtension = kPaddedDepth;
-        AscendC::LoadData(a_, l1A_, params);  // NoFlagAfterCopy
+        AscendC::LoadData(a_, l1A_, params);
         constexpr uint32_t kSquareSide = 32 / sizeof(In);
         constexpr uint32_t kSquaresAlongK = kPaddedDepth / kSquareSide;
         for (uint32_t step = 0; step < kSquaresAlongK; ++step) {
@@ -81,13 +82,13 @@ private:
     void Multiply() {
         AscendC::MmadParams params(side_, side_, Slips(Slip::UnwrittenTailOfK) ? kPaddedDepth : kDepth,
                                    product_.usesUnitFlags ? 2 : 0, false, !Slips(Slip::UnwrittenSums));
-        AscendC::Mmad(c_, a_, b_, params);  // NoFlagAfterLoad NoFlagAfterFixpipe NeverEmpty
+        AscendC::Mmad(c_, a_, b_, params);  // first
         if (side_ < 64 && !Slips(Slip::NoBarrierBetweenProducts)) {
             AscendC::PipeBarrier<PIPE_M>();
         }
         params.cmatrixInitVal = false;
         params.unitFlag = product_.usesUnitFlags && !Slips(Slip::NeverFull) ? 3 : params.unitFlag;
-        AscendC::Mmad(c_, a_, b_, params);  // NoBarrierBetweenProducts LeftFull
+        AscendC::Mmad(c_, a_, b_, params);  // second
         OrderUnless<HardEvent::M_FIX>(product_.usesUnitFlags || Slips(Slip::NoFlagAfterProduct));
     }
 
@@ -97,8 +98,7 @@ private:
             params.unitFlag = Slips(round == 0 ? Slip::NeverEmpty : Slip::LeftFull) ? 2 : 3;
         }
         const auto out = TensorAt<Sum>(gm_ + (round + 1) * 16384);
-        AscendC::Fixpipe(out, c_,
-                         params);  // NoFlagAfterProduct NeverFull UnitFlagOnOneSide UnwrittenTailOfK UnwrittenSums
+        AscendC::Fixpipe(out, c_, params);
         OrderUnless<HardEvent::FIX_M>(product_.usesUnitFlags || Slips(Slip::NoFlagAfterFixpipe));
     }
 
@@ -133,17 +133,15 @@ void MisuseCube(GM_ADDR gm, HandProduct product) {
     AscendC::Fill(l1, {1, 64, 0, 0});
     Order<HardEvent::MTE2_MTE1>();
     AscendC::LoadData2DParams load(0, 1, 1, 0, 0, slips(Slip::TransposedBytes), 0);
-    load.repeatTimes = slips(Slip::TooManyRepeats) ? 257 : 1;  // TooManyRepeats
-    AscendC::LoadData(a.ReinterpretCast<int8_t>(), l1.ReinterpretCast<int8_t>(),
-                      load);  // LoadPastBuffer TransposedBytes
+    load.repeatTimes = slips(Slip::TooManyRepeats) ? 257 : 1;
+    AscendC::LoadData(a.ReinterpretCast<int8_t>(), l1.ReinterpretCast<int8_t>(), load);
     if (!slips(Slip::NoImageSize)) {
         AscendC::SetFmatrix(1, 16, std::array<uint8_t, 4>().data(), AscendC::FmatrixMode::FMATRIX_LEFT);
     }
     AscendC::LoadData(b, l1,
-                      AscendC::LoadData3DParamsV2Pro(16, false, false, false, false, false, 0x100010,
-                                                     0x010101010101));  // NoImageSize
+                      AscendC::LoadData3DParamsV2Pro(16, false, false, false, false, false, 0x100010, 0x010101010101));
     if (slips(Slip::OtherChipsLoad)) {
-        AscendC::LoadData(b, l1, AscendC::LoadData2DParamsV2());  // OtherChipsLoad
+        AscendC::LoadData(b, l1, AscendC::LoadData2DParamsV2());
     }
     // Only the columns that leave L0C need a bias.
     if (!slips(Slip::UnwrittenBias)) {
@@ -152,18 +150,19 @@ void MisuseCube(GM_ADDR gm, HandProduct product) {
     Order<HardEvent::MTE1_M>();
     const AscendC::MmadParams params(16, slips(Slip::PastL0c) ? 4000 : 16, 16, 0, false,
                                      slips(Slip::BiasWithZeroStart));
-    AscendC::Mmad(c, a, b, bias, params);  // BiasWithZeroStart MisalignedSums SumsInL1 PastL0c
+    AscendC::Mmad(c, a, b, bias, params);
     Order<HardEvent::M_FIX>();
     AscendC::FixpipeParamsV220 out(8, 16, 16, 16, false);
     out.quantPre = slips(Slip::WrongQuantMode) ? NoQuant : F322F16;
-    AscendC::Fixpipe(TensorAt<half>(gm), c, out);  // UnwrittenBias WrongQuantMode
+    AscendC::Fixpipe(TensorAt<half>(gm), c, out);
 }
 
 struct CubeSlipCase {
-    const char* name;  ///< Of the slip, which a comment on the reported line has too.
+    const char* name;
     HandProduct product;
     const char* rule;
     const char* phrase;
+    const char* line;  ///< A part of the line that is reported.
 };
 
 using HandKernel = void (*)(GM_ADDR, HandProduct);
@@ -177,7 +176,7 @@ std::vector<Report> CubeFindings(Device& device, HandKernel kernel, const HandPr
 void CheckCubeReport(const Report& report, const CubeSlipCase& expected) {
     CHECK(report.rule == expected.rule);
     CHECK_THAT(ToString(report), Says(expected.phrase));
-    CHECK_THAT(SourceAt(report.location), Says("// ") && Says(expected.name));
+    CHECK_THAT(SourceAt(report.location), Says(expected.line));
 }
 
 void CheckCubeWarnings(HandKernel kernel, const std::vector<CubeSlipCase>& cases) {
@@ -202,44 +201,46 @@ void CheckCubeWarnings(HandKernel kernel, const std::vector<CubeSlipCase>& cases
 TEST_CASE("the cube's pipes need their flags, or unit flags", "[rules]") {
     CheckCubeWarnings(RunHandProduct<half, float>,
                       {
-                          {SLIP(NoFlagAfterCopy), "pipe-race", "MTE2_MTE1"},
-                          {SLIP(NoFlagAfterLoad), "pipe-race", "MTE1_M>"},
-                          {SLIP(NoFlagAfterProduct), "pipe-race", "M_FIX"},
-                          {SLIP(NoFlagAfterFixpipe), "pipe-race", "FIX_M"},
-                          {SLIP(NoBarrierBetweenProducts, 48), "pipe-race", "PipeBarrier<PIPE_M>"},
-                          {SLIP(NeverFull, 64, true), "flag-order", "until L0C is full at byte 0"},
-                          {SLIP(NeverEmpty, 32, true), "flag-order", "until L0C is empty at byte 0"},
-                          {SLIP(LeftFull, 32, true), "flag-unpaired", "outlives the kernel"},
-                          {SLIP(UnitFlagOnOneSide, 32, true), "pipe-race", "M_FIX"},
+                          {SLIP(NoFlagAfterCopy), "pipe-race", "MTE2_MTE1", "LoadData(a_"},
+                          {SLIP(NoFlagAfterLoad), "pipe-race", "MTE1_M>", "// first"},
+                          {SLIP(NoFlagAfterProduct), "pipe-race", "M_FIX", "Fixpipe"},
+                          {SLIP(NoFlagAfterFixpipe), "pipe-race", "FIX_M", "// first"},
+                          {SLIP(NoBarrierBetweenProducts, 48), "pipe-race", "PipeBarrier<PIPE_M>", "// second"},
+                          {SLIP(NeverFull, 64, true), "flag-order", "until L0C is full at byte 0", "Fixpipe"},
+                          {SLIP(NeverEmpty, 32, true), "flag-order", "until L0C is empty at byte 0", "// first"},
+                          {SLIP(LeftFull, 32, true), "flag-unpaired", "outlives the kernel", "// second"},
+                          {SLIP(UnitFlagOnOneSide, 32, true), "pipe-race", "M_FIX", "Fixpipe"},
                       });
 }
 
 TEST_CASE("unwritten data is reported if it is summed and leaves L0C", "[rules]") {
     CheckCubeWarnings(RunHandProduct<half, float>,
-                      {{SLIP(UnwrittenTailOfK), "uninitialized-read", "of L1, which nothing has written"},
-                       {SLIP(UnwrittenSums), "uninitialized-read", "of L0C, which nothing has written"}});
+                      {{SLIP(UnwrittenTailOfK), "uninitialized-read",
+                        "bytes 8832 to 9215 of L1, which nothing has written", "Fixpipe"},
+                       {SLIP(UnwrittenSums), "uninitialized-read", "of L0C, which nothing has written", "Fixpipe"}});
     // A's tail is zeroes, which make B's harmless if they are integers.
     Device device = MakeDevice(1, 1);
     CHECK(TextOf(CubeFindings(device, RunHandProduct<int8_t, int32_t>, {Slip::UnwrittenTailOfK})).empty());
 }
 
 TEST_CASE("misuse of the cube is named at its line", "[rules]") {
-    CheckCubeWarnings(MisuseCube,
-                      {
-                          {SLIP(UnwrittenBias), "uninitialized-read", "the BiasTable"},
-                          {SLIP(BiasWithZeroStart), "invalid-operand", "set cmatrixInitVal to false"},
-                          {SLIP(LoadPastBuffer), "out-of-bounds", "bytes 0 to 511 of a buffer of 256 in L0A"},
-                          {SLIP(TooManyRepeats), "truncated-argument", "257"},
-                          {SLIP(TransposedBytes), "not-on-chip", "LoadDataWithTranspose"},
-                      });
+    CheckCubeWarnings(
+        MisuseCube,
+        {
+            {SLIP(UnwrittenBias), "uninitialized-read", "the BiasTable", "Fixpipe"},
+            {SLIP(BiasWithZeroStart), "invalid-operand", "set cmatrixInitVal to false", "Mmad"},
+            {SLIP(LoadPastBuffer), "out-of-bounds", "bytes 0 to 511 of a buffer of 256 in L0A", "LoadData(a."},
+            {SLIP(TooManyRepeats), "truncated-argument", "257", "repeatTimes"},
+            {SLIP(TransposedBytes), "not-on-chip", "LoadDataWithTranspose", "LoadData(a."},
+        });
     Device device = MakeDevice(1, 1);
     for (const CubeSlipCase& one : std::vector<CubeSlipCase>{
-             {SLIP(MisalignedSums), "misaligned", "past a multiple of 1024 in L0C"},
-             {SLIP(WrongQuantMode), "invalid-operand", "set quantPre to F322F16"},
-             {SLIP(SumsInL1), "invalid-operand", "it must be in L0C"},
-             {SLIP(NoImageSize), "invalid-operand", "call SetFmatrix with FMATRIX_LEFT"},
-             {SLIP(OtherChipsLoad), "unsupported", "parameters that arch 2201 lacks"},
-             {SLIP(PastL0c), "out-of-bounds", "L0C holds 131072"},
+             {SLIP(MisalignedSums), "misaligned", "past a multiple of 1024 in L0C", "Mmad"},
+             {SLIP(WrongQuantMode), "invalid-operand", "set quantPre to F322F16", "Fixpipe"},
+             {SLIP(SumsInL1), "invalid-operand", "it must be in L0C", "Mmad"},
+             {SLIP(NoImageSize), "invalid-operand", "call SetFmatrix with FMATRIX_LEFT", "LoadData("},
+             {SLIP(OtherChipsLoad), "unsupported", "parameters that arch 2201 lacks", "ParamsV2()"},
+             {SLIP(PastL0c), "out-of-bounds", "L0C holds 131072", "Mmad"},
          }) {
         INFO(one.name);
         CheckCubeReport(FaultOf([&] { CubeFindings(device, MisuseCube, one.product); }), one);
@@ -264,8 +265,8 @@ TEST_CASE("a cube call in a kernel with no AIC is reported", "[rules]") {
     const auto fill = [](GM_ADDR) {
         AscendC::Fill(AscendC::LocalTensor<half>(AscendC::TPosition::A1, 0, 16), {1, 1, 0, 0});
     };
-    Device alone = MakeDevice(0, 1);
-    CHECK_THAT(TextOf(FindingsOf(alone, +fill)), Says("not-on-chip") && Says("only AIVs"));
+    CHECK_THAT(Run({"cubegroup-test-accesses", "cube"}).err,
+               Says("not-on-chip") && Says("calls Fill in a kernel that has only AIVs"));
     Device mixed = MakeDevice(1, 1);
     CHECK(FindingsOf(mixed, +fill).empty());
 }
