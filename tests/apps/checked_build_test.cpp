@@ -35,6 +35,7 @@ TEST_CASE("every kind of access is hooked, and warnings can fail a run and go to
     CHECK(Run({"cubegroup-launch", "--fatal-warnings", "--", program, "dirty"}).status == 1);
     CHECK(Run({"cubegroup-launch", "--disable-rules", "uninitialized-read", "--", program, "dirty"}).err.empty());
     CHECK_THAT(Run({"cubegroup-launch", "--advise", "--", program, "cleared"}).err, Says("[small-transfer]"));
+    CHECK_THAT(Run({program, "cube"}).err, Says("[not-on-chip]") && Says("calls Fill in a kernel that has only AIVs"));
 }
 
 TEST_CASE("a strict build fails on a warning, unless the environment says otherwise", "[wrapper]") {
