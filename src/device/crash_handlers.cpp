@@ -10,6 +10,7 @@
 
 #include "base/names.h"
 #include "core/core.h"
+#include "device/zero_divisor.h"
 #include "ipc/process.h"
 #include "report/core_record.h"
 
@@ -77,6 +78,12 @@ void CrashOnExit(int status, void* /*unused*/) {
     RaiseFault(rule::kCoreCrashed, {}, fmt::format("called exit({})\na kernel ends by returning", status));
 }
 
+void CrashOnArithmetic(int signal, siginfo_t* info, void* context) {
+    if (!StepOverDivision(*info, context)) {
+        CrashOnSignal(signal, info, context);
+    }
+}
+
 void RecordStack(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
     const int savedErrno = errno;
     gRecord->stack.Capture();
@@ -106,7 +113,7 @@ void InstallCrashHandlers(const GuardedRanges& guarded) {
     sigaltstack(&stack, nullptr);
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS}) {
         gSignalNames.at(static_cast<size_t>(signal)) = SignalName(signal);
-        Handle(signal, CrashOnSignal);
+        Handle(signal, signal == SIGFPE ? CrashOnArithmetic : CrashOnSignal);
     }
     Handle(kWhereSignal, RecordStack);
     std::set_terminate(CrashOnException);

@@ -1,4 +1,6 @@
 // The flags and barriers that a kernel names itself.
+#include <utility>
+
 #include "core/core.h"
 #include "cubegroup/sync/sync.h"
 #include "report/findings.h"
@@ -6,11 +8,26 @@
 namespace cubegroup::detail {
 namespace {
 
-void UseFlag(FlagCall call, const PipeFlag& flag, SourceLine at) {
-    const bool isOwn = HasPipe(gCore.id.kind, flag.from) && HasPipe(gCore.id.kind, flag.to);
-    if (isOwn && (flag.id < 0 || flag.id >= PipeFlag::kKernelIds)) {
+/// The chip keeps an id's low bits. An id a little out of range is a miscount, which shares a flag that is in use. One
+/// that is not even a TEventID comes from a variable that was never set, and kernels that work have those.
+int UsableId(const PipeFlag& flag) {
+    if (flag.id >= 0 && flag.id < PipeFlag::kKernelIds) {
+        return flag.id;
+    }
+    if (std::in_range<AscendC::TEventID>(flag.id)) {
         Fault(rule::kInvalidSync, "uses flag {} of {}_{}, but the ids are 0 to 7", flag.id, NameOf(flag.from),
               NameOf(flag.to));
+    }
+    Flag(CheckedRule::FlagOrder,
+         "uses flag {} of {}_{}, but the ids are 0 to 7\nonly its low bits count; it may be a variable that was never "
+         "set",
+         flag.id, NameOf(flag.from), NameOf(flag.to));
+    return flag.id & (PipeFlag::kKernelIds - 1);
+}
+
+void UseFlag(FlagCall call, PipeFlag flag, SourceLine at) {
+    if (HasPipe(gCore.id.kind, flag.from) && HasPipe(gCore.id.kind, flag.to)) {
+        flag.id = UsableId(flag);
     }
     if (call == FlagCall::Set) {
         IssueFlag("SetFlag", {Ordering::Kind::Set, flag, true}, at);

@@ -158,6 +158,22 @@ void ModeOneOnAnAic(GM_ADDR /*gm*/, bool faulty) {
 
 TEST_CASE("invalid-sync", "[sync]") {
     CheckTwins(ModeOneOnAnAic, {"invalid-sync", {"mode 1 is for AIVs"}});
+    CheckTwins(
+        [](GM_ADDR, bool faulty) {
+            AscendC::SetFlag<AscendC::HardEvent::MTE2_V>(faulty ? 8 : 7);  // reported
+            AscendC::WaitFlag<AscendC::HardEvent::MTE2_V>(7);
+        },
+        {"invalid-sync", {"flag 8"}});
+}
+
+TEST_CASE("an id from a variable that was never set works by its low bits, with a warning", "[sync][plain]") {
+    Device device = MakeDevice(1, 1);
+    const auto result = device.Launch([] {
+        AscendC::SetFlag<AscendC::HardEvent::MTE2_V>(0x7ffd1235);
+        AscendC::WaitFlag<AscendC::HardEvent::MTE2_V>(5);
+    });
+    REQUIRE(result.warnings.size() == 1);
+    CHECK(result.warnings[0].rule == "flag-order");
 }
 
 }  // namespace
