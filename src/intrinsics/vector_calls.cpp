@@ -1,5 +1,6 @@
 // Turns a vector call on raw pointers into the VectorCall of its C++ spelling.
 #include <array>
+#include <tuple>
 
 #include "core/core.h"
 #include "core/instruction.h"
@@ -32,9 +33,15 @@ template <class Run>
 void WithVectorCall(VectorOp op, const RawCall& raw, Run run) {
     const SourceLine at = WithoutAutoSync(raw.at);
     if (RunsOn(CoreKind::Aiv, raw.name, at)) {
+        // Some C++ calls reset the mask on their way. A repeat form on pointers is the bare instruction, and does not.
+        auto mask = std::tie(gCore.registers.maskLow, gCore.registers.maskHigh, gCore.registers.maskCounts);
+        const std::tuple<uint64_t, uint64_t, bool> before = mask;
         run(VectorCall{op, raw.name, raw.extent, Resolved(raw, raw.dst), Resolved(raw, raw.a), Resolved(raw, raw.b),
                        VectorApi::C},
             at);
+        if (!raw.extent.isCount || op == VectorOp::Transpose) {
+            mask = before;
+        }
     }
     if (raw.spelling == RawSpelling::CWithSync) {
         IssueBarrierAll(raw.name, at);
@@ -130,14 +137,12 @@ void RunRawGatherMask(const RawCall& call, uint8_t pattern) {
         given.b = RawScalar(pattern);
     }
     WithVectorCall(VectorOp::GatherMask, given, [](VectorCall resolved, SourceLine at) {
-        // The C++ call takes the mode and the count as arguments. These take them from the registers, and keep them.
-        CoreRegisters& registers = gCore.registers;
-        const bool wasCounting = registers.maskCounts;
+        // The C++ call takes the mode and the count as arguments, and the repeat form takes them from the registers.
+        const CoreRegisters& registers = gCore.registers;
         const bool isCount = resolved.extent.isCount;
         const uint64_t lanes = isCount ? static_cast<uint64_t>(resolved.extent.number) : registers.maskLow;
         resolved.extent = RawRepeats(isCount ? 1 : resolved.extent.number);
-        RunGatherMask(resolved, isCount || wasCounting, static_cast<uint32_t>(lanes), at);
-        registers.maskCounts = wasCounting && !isCount;
+        RunGatherMask(resolved, isCount || registers.maskCounts, static_cast<uint32_t>(lanes), at);
     });
 }
 

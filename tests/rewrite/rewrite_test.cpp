@@ -78,7 +78,7 @@ TEST_CASE("an attribute may state a kernel's type", "[rewrite]") {
     CHECK_THAT(RewriteAscendC("__global__ __attribute__((aic)) void k() {}"),
                Says("KERNEL_TYPE_AIC_ONLY, true") && !Says("aic"));
     CHECK_THAT(RewriteAscendC("[[bisheng::core_ratio(1, 1)]] __global__ void k() {}"),
-               Says("MixedKernelType<1 , 1>") && !Says("bisheng"));
+               Says("MixedKernelType<1, 1>") && !Says("bisheng"));
 }
 
 TEST_CASE("a struct that is an aggregate in C++17 stays one", "[rewrite]") {

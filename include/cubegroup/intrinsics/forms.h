@@ -179,13 +179,13 @@
 
 // clang-format off
 /// Applies X to each rounding that a pair of types has: its C name, its intrinsic, the two types and the mode.
-#define CUBEGROUP_RAW_UNROUNDED(X, c, raw, To, From) X(asc_##c, vconv_##raw, To, From, CAST_NONE)
-#define CUBEGROUP_RAW_ROUNDED(X, c, raw, To, From) \
-    X(asc_##c##_rn, vconv_##raw##r, To, From, CAST_RINT) \
-    X(asc_##c##_rna, vconv_##raw##a, To, From, CAST_ROUND) \
-    X(asc_##c##_rd, vconv_##raw##f, To, From, CAST_FLOOR) \
-    X(asc_##c##_ru, vconv_##raw##c, To, From, CAST_CEIL) \
-    X(asc_##c##_rz, vconv_##raw##z, To, From, CAST_TRUNC)
+#define CUBEGROUP_RAW_UNROUNDED(X, pair, raw, To, From) X(asc_##pair, vconv_##raw, To, From, CAST_NONE)
+#define CUBEGROUP_RAW_ROUNDED(X, pair, raw, To, From) \
+    X(asc_##pair##_rn, vconv_##raw##r, To, From, CAST_RINT) \
+    X(asc_##pair##_rna, vconv_##raw##a, To, From, CAST_ROUND) \
+    X(asc_##pair##_rd, vconv_##raw##f, To, From, CAST_FLOOR) \
+    X(asc_##pair##_ru, vconv_##raw##c, To, From, CAST_CEIL) \
+    X(asc_##pair##_rz, vconv_##raw##z, To, From, CAST_TRUNC)
 #define CUBEGROUP_RAW_EITHER(...) CUBEGROUP_RAW_UNROUNDED(__VA_ARGS__) CUBEGROUP_RAW_ROUNDED(__VA_ARGS__)
 
 #define CUBEGROUP_FOR_EACH_RAW_CAST(X) \
