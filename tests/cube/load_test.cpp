@@ -166,8 +166,8 @@ uint32_t WindowElement(const Load3d& load, const Memory& l1, int row, int column
     if (y < 0 || y >= given.l1H || x < 0 || x >= given.l1W) {
         return given.padValue;
     }
-    const auto index =
-        static_cast<size_t>(plane * given.l1H * given.l1W * c0 + (y * given.l1W + x) * channels + inPlane % channels);
+    const int element = plane * given.l1H * given.l1W * c0 + (y * given.l1W + x) * channels + inPlane % channels;
+    const auto index = static_cast<size_t>(element);
     return l1.Get(load.bits, load.boundary == 0 ? index : index % (load.boundary * 8 / load.bits));
 }
 
