@@ -1,6 +1,7 @@
 // Misuse that must not compile. CMake compiles this once for each `MISTAKE_` macro and looks for the text after it, and
 // once with none, which must succeed.
 #include "cubegroup/cubegroup.h"
+#include "cubegroup/high_level/absent.h"
 
 struct Message {
 #if defined(MISTAKE_HEAD_NOT_FIRST)  // must be the first member
@@ -53,3 +54,11 @@ using Product = Matrix<bfloat16_t>;
 using Product = Matrix<half>;
 #endif
 static_assert(std::is_default_constructible_v<AscendC::MatmulImpl<Matrix<int8_t>, Matrix<int8_t>, Product>>);
+
+template <AscendC::HcclServerType kServer>
+void JoinCards() {
+    [[maybe_unused]] const AscendC::Hccl<kServer> cards;
+}
+#if defined(MISTAKE_HCCL)  // cubegroup lacks Hccl
+template void JoinCards<AscendC::HCCL_SERVER_TYPE_AICPU>();
+#endif

@@ -122,20 +122,20 @@ CUBEGROUP_CLAMP_CALLS(ClampMax)
 CUBEGROUP_CLAMP_CALLS(ClampMin)
 
 // Either the base or the exponent may be a scalar.
-CUBEGROUP_MATHS_Binary(Power)
-    CUBEGROUP_FOUR_CALLS(base, Power, (const LocalTensor<T>& base, cubegroup::detail::ScalarLike<T> exponent),
-                         (base, {}), cubegroup::detail::ExactValueOf(exponent))
-        CUBEGROUP_FOUR_CALLS(exponent, Power, (cubegroup::detail::ScalarLike<T> base, const LocalTensor<T>& exponent),
-                             ({}, exponent), cubegroup::detail::ExactValueOf(base))
+CUBEGROUP_FOUR_CALLS(base, Power, (const LocalTensor<T>& base, const LocalTensor<T>& exponent), (base, exponent), 0)
+CUBEGROUP_FOUR_CALLS(base, Power, (const LocalTensor<T>& base, cubegroup::detail::ScalarLike<T> exponent), (base, {}),
+                     cubegroup::detail::ExactValueOf(exponent))
+CUBEGROUP_FOUR_CALLS(exponent, Power, (cubegroup::detail::ScalarLike<T> base, const LocalTensor<T>& exponent),
+                     ({}, exponent), cubegroup::detail::ExactValueOf(base))
 
-    /// src0 * Swish(src1).
-    CUBEGROUP_FOUR_CALLS(src0, SwiGLU, (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta),
-                         (src0, src1), beta)
+/// src0 * Swish(src1).
+CUBEGROUP_FOUR_CALLS(src0, SwiGLU, (const LocalTensor<T>& src0, const LocalTensor<T>& src1, float beta), (src0, src1),
+                     beta)
 
-    /// dst += src * scalarValue, in float.
-    template <class T, class U, bool isReuseSource = false>
-    void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, cubegroup::detail::ScalarLike<U> scalarValue,
-              const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount, cubegroup::detail::CallSite at = {}) {
+/// dst += src * scalarValue, in float.
+template <class T, class U, bool isReuseSource = false>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, cubegroup::detail::ScalarLike<U> scalarValue,
+          const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount, cubegroup::detail::CallSite at = {}) {
     static_assert(std::is_same_v<T, U> || (std::is_same_v<T, float> && std::is_same_v<U, half>),
                   "the source must have the result's type, or be half beside a float result");
     CUBEGROUP_RUN_MATHS(Axpy, src, dst, sharedTmpBuffer, calCount, false, cubegroup::detail::ExactValueOf(scalarValue));
