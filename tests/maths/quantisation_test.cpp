@@ -160,6 +160,11 @@ TEST_CASE("AscendAntiQuant gives each group along k its own factors", "[maths]")
                                                  {4, kAntiQuantN, 4, kAntiQuantN});
         },
         false, true, [](size_t row, size_t column) { return row / 16 * kAntiQuantN + column; });
+    RequireAntiQuant<half>(
+        [](auto d, auto x, auto f) {
+            AscendAntiQuant<int8_t, half, false>(d, x, f[kFirstOffset], f, kAntiQuantK, {1, kAntiQuantN, 0, 0});
+        },
+        false, true, [](size_t, size_t column) { return column; });
     RequireAntiQuant<bfloat16_t>(
         [](auto d, auto x, auto f) {
             const std::array<uint32_t, 2> shape{kAntiQuantN, 2};

@@ -33,8 +33,11 @@ The types are those of a call's main source. [High-level calls](high-level.md) s
 
 ## Maths, activations and quantisation
 
+{}
+## Calls on rows and shapes
+
 {})",
-                       TableOfCalls(detail::MathsCalls()));
+                       TableOfCalls(detail::MathsCalls()), TableOfCalls(detail::RowCalls()));
 }
 
 TEST_CASE("docs/high-level-reference.md has the tables as they are", "[maths][plain]") {

@@ -37,14 +37,14 @@ inline constexpr auto kTanh = [](float x) {
 inline double ExpByTaylorSeries(float x, float degree) {
     constexpr float kAsGoodAsExact = 11;
     if (degree == 0 || degree >= kAsGoodAsExact || !std::isfinite(x)) {
-        return ExpInDouble(x);
+        return std::exp(x);
     }
     const float whole = std::floor(x);
     double series = 1;
     for (int term = static_cast<int>(degree); term >= 1; --term) {
         series = 1 + series * (x - whole) / term;
     }
-    return ExpInDouble(whole) * series;
+    return std::exp(double{whole}) * series;
 }
 
 /// A NaN at a negative integer, and an infinity at 0.

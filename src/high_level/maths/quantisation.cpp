@@ -1,6 +1,7 @@
 #include "cubegroup/high_level/maths/quantisation.h"
 
 #include <bit>
+#include <functional>
 #include <vector>
 
 #include "high_level/maths/common.h"
@@ -139,28 +140,33 @@ struct FactorGrid {
     }
 };
 
-FactorGrid GridOf(const QuantOperands& operands, size_t k, bool transposed) {
+/// The factor whose shape stands for both. A kernel need give only one of them a shape.
+const QuantFactor& ShapedFactorOf(const QuantOperands& operands) {
     const QuantFactor& scale = operands.scale;
-    const size_t elements = operands.src.size;
-    if (!scale.tensor.given) {
-        return {.columns = elements, .columnsInGroup = elements, .factorColumns = 1};
+    const QuantFactor& offset = operands.offset;
+    if (!scale.HasShape() && !offset.HasShape()) {
+        Fault(rule::kInvalidOperand,
+              "calls AscendAntiQuant with a scale that has no shape\ngive its shape in AntiQuantShapeInfo, or by "
+              "SetShapeInfo");
     }
-    const size_t channels = transposed ? scale.height : scale.width;
-    const size_t groups = transposed ? scale.width : scale.height;
-    if (channels == 0 || groups == 0) {
-        Fault(
-            rule::kInvalidOperand,
-            "calls AscendAntiQuant with a scale of {} by {}\ngive its shape in AntiQuantShapeInfo, or by SetShapeInfo",
-            scale.height, scale.width);
+    if (scale.HasShape() && offset.HasShape() && (offset.height != scale.height || offset.width != scale.width)) {
+        Flag(CheckedRule::InvalidOperandWarning,
+             "calls AscendAntiQuant with a scale of {} by {} and an offset of {} by {}, and they need one shape",
+             scale.height, scale.width, offset.height, offset.width);
     }
+    return offset.HasShape() ? offset : scale;
+}
+
+FactorGrid GridOf(const QuantOperands& operands, size_t k, bool transposed) {
+    if (!operands.scale.tensor.given) {
+        return {.columns = operands.src.size, .columnsInGroup = operands.src.size, .factorColumns = 1};
+    }
+    const QuantFactor& shape = ShapedFactorOf(operands);
+    const size_t channels = transposed ? shape.height : shape.width;
+    const size_t groups = transposed ? shape.width : shape.height;
     if (k == 0 || k % groups != 0) {
         Fault(rule::kInvalidOperand, "calls AscendAntiQuant with a k of {}, which does not divide into {} groups", k,
               groups);
-    }
-    const QuantFactor& offset = operands.offset;
-    if (offset.tensor.given && (offset.height != scale.height || offset.width != scale.width)) {
-        Fault(rule::kInvalidOperand, "calls AscendAntiQuant with a scale of {} by {}, and an offset of {} by {}",
-              scale.height, scale.width, offset.height, offset.width);
     }
     if (transposed) {
         return {.rows = channels, .columns = k, .columnsInGroup = k / groups, .factorColumns = groups};

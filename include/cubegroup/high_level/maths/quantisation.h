@@ -48,6 +48,8 @@ struct QuantFactor {
     QuantFactor(const AscendC::LocalTensor<T>& values, uint32_t rows, uint32_t columns)
         : tensor(values), height(rows), width(columns) {}
 
+    bool HasShape() const { return height != 0 && width != 0; }
+
     TypedSpan tensor;
     float scalar = 0;
     uint32_t height = 0;
