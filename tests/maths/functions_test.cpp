@@ -93,7 +93,7 @@ std::vector<FunctionCase> FunctionCases() {
         UNARY_CASE(Frac, x - std::trunc(x), 0),
         BINARY_CASE(GeGLU, x * GeluModel(y), kUlpsOfPower, kUnderflow),
         UNARY_CASE(Gelu, GeluModel(x), kUlpsOfPower, kUnderflow),
-        UNARY_CASE(Lgamma, std::lgamma(x), 2),
+        UNARY_CASE(Lgamma, std::lgamma(x), 2),  // NOLINT(concurrency-mt-unsafe): the test has one thread
         FUNCTION_CASE(Log, (d, x, n), std::log(x), 1),
         FUNCTION_CASE(Log10, (d, x, n), std::log10(x), 1),
         UNARY_CASE(Log2, std::log2(x), 1),

@@ -40,6 +40,11 @@ TEST_CASE("a high-level call warns of too little scratch", "[maths]") {
          "scratch-size",
          {"Erf with 736 bytes of scratch, and it needs 768"}},
         {[](GM_ADDR, bool faulty) {
+             Sigmoid(Zeros(0), Zeros(1), ScratchOf(faulty ? 32 : 64), 16);  // reported
+         },
+         "scratch-size",
+         {"Sigmoid with 32 bytes of scratch, and it needs 64"}},
+        {[](GM_ADDR, bool faulty) {
              TPipe pipe;
              LeaveSpare(pipe, LeastScratchOfErf() - (faulty ? 32 : 0));
              Erf(Zeros(0), Zeros(1), 1024);  // reported

@@ -47,6 +47,11 @@ inline double ExpByTaylorSeries(float x, float degree) {
     return std::exp(double{whole}) * series;
 }
 
+inline double LogGammaOf(float x) {
+    int sign = 0;
+    return lgamma_r(x, &sign);
+}
+
 /// A NaN at a negative integer, and an infinity at 0.
 double DigammaOf(float x);
 

@@ -79,7 +79,7 @@ void ComputeInIntegers(const MathsCall& call, Elements dst, Elements x, Elements
 size_t LeastScratchOf(const MathsCall& call, size_t elementBytes) {
     const bool isPlainExp = call.function == MathsFunction::Exp && call.scalar == 0;
     const uint32_t copies = isPlainExp ? 0 : InfoOf(call.function).ScratchCopies(elementBytes, call.reusesSource);
-    return ScratchForCopies(copies, 0).least;
+    return NeededForCopies(copies, call.count * elementBytes);
 }
 
 }  // namespace

@@ -175,7 +175,8 @@ void GetCumSumMaxMinTmpSize(const TensorShape& srcShape, uint32_t typeSize, bool
 
 void GetAscendQuantMaxMinTmpSize(const TensorShape& srcShape, uint32_t /*typeSize*/, uint32_t& maxValue,
                                  uint32_t& minValue) {
-    detail::GiveRange(detail::ScratchOfQuant(detail::ElementsOf(srcShape)), maxValue, minValue);
+    const size_t halfBytes = detail::ElementsOf(srcShape) * sizeof(half);
+    detail::GiveRange(detail::ScratchForCopies(detail::kQuantCopies, halfBytes), maxValue, minValue);
 }
 
 void GetAscendQuantTmpBufferFactorSize(uint32_t& maxLiveNodeCount, uint32_t& extraBuf) {

@@ -208,8 +208,9 @@ void RunQuant(const QuantOperands& operands, uint32_t count, const AscendC::Asce
     const OperandId offset = ReadForEachRow(call, operands.offset, columns, rows);
     const OperandId dst = call.Write(operands.dst, {elements});
     call.CheckSameOrApart(src, dst);
+    const size_t halfBytes = elements * sizeof(half);
     call.UseScratch(operands.scratch,
-                    UseOfScratch(ScratchOfQuant(elements).least, elements * sizeof(half), operands.scratch));
+                    UseOfScratch(NeededForCopies(kQuantCopies, halfBytes), halfBytes, operands.scratch));
 
     call.Run(4, [&] {
         const std::vector<float> scales = HalfFactorsOf(operands.scale, call[scale], columns);

@@ -20,12 +20,13 @@ inline ScratchRange ScratchForCopies(size_t copies, size_t sourceBytes) {
     return {copies * kRepeatBytes, copies * std::max(RoundUp(sourceBytes, kBlockBytes), kRepeatBytes)};
 }
 
-inline constexpr uint32_t kQuantCopies = 2;
+/// What a kernel must give. A source that is shorter than a repeat needs only its own copies.
+inline size_t NeededForCopies(size_t copies, size_t sourceBytes) {
+    return copies * std::min(RoundUp(sourceBytes, kBlockBytes), kRepeatBytes);
+}
 
 /// AscendQuant keeps its values as half.
-inline ScratchRange ScratchOfQuant(size_t count) {
-    return ScratchForCopies(kQuantCopies, count * sizeof(half));
-}
+inline constexpr uint32_t kQuantCopies = 2;
 
 /// AscendDequant keeps the scales and at least one row as float, with some padding.
 inline ScratchRange ScratchOfDequant(size_t rows, size_t columns) {

@@ -42,7 +42,7 @@
     X(Frac,         Unary,         Both,  kFloats,         kFloats,          Copies(4, 0),  2,  kPlain,                    [](float x) { return x - std::trunc(x); }) \
     X(GeGLU,        Binary,        Both,  kFloats,         kFloats,          Copies(4, 0),  8,  kPlain,                    [](float x, float gate) { return x * kGelu(gate); }) \
     X(Gelu,         Gelu,          Own,   kFloats,         kFloats,          Copies(2, 2),  10, kInPlace,                  kGelu) \
-    X(Lgamma,       CountedUnary,  Both,  kFloats,         kFloats,          Copies(13, 8), 90, kReuses | kUsesTopOfUb,    [](float x) { return std::lgamma(double{x}); }) \
+    X(Lgamma,       CountedUnary,  Both,  kFloats,         kFloats,          Copies(13, 8), 90, kReuses | kUsesTopOfUb,    LogGammaOf) \
     X(Log,          NoScratch,     Both,  kFloats,         kFloats,          Copies(0, 0),  1,  kInPlace,                  [](float x) { return LnInDouble(x); }) \
     X(Log10,        NoScratch,     Both,  kFloats,         kFloats,          Copies(0, 0),  2,  kInPlace,                  [](float x) { return LnInDouble(x) * std::numbers::log10e; }) \
     X(Log2,         Unary,         Both,  kFloats,         kFloats,          Copies(2, 0),  2,  kInPlace,                  [](float x) { return LnInDouble(x) * std::numbers::log2e; }) \
