@@ -12,7 +12,7 @@ namespace cubegroup::detail {
 namespace {
 
 /// The vendor's documents forbid overlaps of which some work on the chip, so they are not errors.
-constexpr CheckedRule kForbiddenOverlap = CheckedRule::InvalidOperandWarning;
+constexpr CheckedRule kForbiddenOverlap = CheckedRule::OperandOverlapWarning;
 
 void CheckTypeOnChip(const HighLevelInfo& info, ElementType type) {
     const TypeSet types = info.TypesOn(gCore.chip->arch);

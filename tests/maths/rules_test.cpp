@@ -29,8 +29,6 @@ void LeaveSpare(AscendC::TPipe& pipe, uint32_t bytes) {
     pipe.InitBuffer(rest, spare.GetSize() - bytes);
 }
 
-constexpr const char* kOverlap = "invalid-operand";
-
 TEST_CASE("a high-level call warns of too little scratch", "[maths]") {
     using namespace AscendC;
     CheckWarnings({
@@ -89,17 +87,17 @@ TEST_CASE("a high-level call warns of what the chip lacks or forbids", "[maths]"
              Floor(Zeros(0), Zeros(0), 64);
              Silu(Zeros(0), Zeros(faulty ? 0 : 1), 64);  // reported
          },
-         kOverlap,
+         "operand-overlap",
          {"Silu with a source that overlaps a destination"}},
         {[](GM_ADDR, bool faulty) {
              Floor(Zeros(0)[faulty ? 8 : 64], Zeros(0), 64);  // reported
          },
-         kOverlap,
+         "operand-overlap",
          {"Floor with a source that overlaps"}},
         {[](GM_ADDR, bool faulty) {
              Sigmoid(Zeros(0), Zeros(1), Zeros<uint8_t>(faulty ? 1 : 2), 64);  // reported
          },
-         kOverlap,
+         "operand-overlap",
          {"Sigmoid with scratch that overlaps a source"}},
         {[](GM_ADDR, bool faulty) {
              Silu(Zeros(0)[faulty ? 1 : 8], Zeros(1), 64);  // reported
