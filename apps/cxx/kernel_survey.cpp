@@ -119,6 +119,8 @@ void KernelSurvey::ReadToken(const Tokens& tokens, size_t index, const std::stri
         isTemplate_ = isTemplate_ || IsTemplateNamed(tokens, index, kernel);
     } else if (token == "CubegroupReadsRegisteredStruct") {
         readsRegisteredStruct_ = true;
+    } else if (token == "CubegroupDefaultTiling" && tokens[index + 1] == "=") {
+        registersOwnStruct_ = true;
     } else if (token == "CubegroupTemplateParameters") {
         parameters_ = ReadEntries(tokens, index + 1);
     } else if (token == "ASCENDC_TPL_ARGS_SEL") {

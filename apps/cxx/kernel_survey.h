@@ -41,6 +41,8 @@ public:
 
     /// Whether GET_TILING_DATA, which names no struct, is in the text.
     bool ReadsRegisteredStruct() const { return readsRegisteredStruct_; }
+    /// Whether REGISTER_TILING_DEFAULT is in the text.
+    bool RegistersOwnStruct() const { return registersOwnStruct_; }
     /// Whether one of the kernel's own files has this text, even where the preprocessor dropped it.
     bool Mentions(std::string_view text) const { return sources_.find(text) != std::string::npos; }
 
@@ -59,6 +61,7 @@ private:
 
     bool isTemplate_ = false;
     bool readsRegisteredStruct_ = false;
+    bool registersOwnStruct_ = false;
     bool hasUnreadableKey_ = false;
     std::vector<Entry> parameters_;
     std::vector<std::vector<Entry>> selections_;

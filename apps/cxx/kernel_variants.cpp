@@ -26,8 +26,9 @@ using EntriesByMacros = std::map<Command, std::vector<VariantEntry>>;
 /// Gives the kernel its tiling structs, and the macros that `#if ORIG_DTYPE_X ==` and `#if FORMAT_X ==` compare with.
 std::string InjectedHeader(const OperatorHost& host) {
     std::string text =
-        "#include \"cubegroup/core/kernel_tiling_data.h\"\n#include \"cubegroup/operator/kernel_entry.h\"\n" +
-        host.structs;
+        "#include \"cubegroup/core/kernel_tiling_data.h\"\n#include \"cubegroup/operator/kernel_entry.h\"\n"
+        "#ifndef CUBEGROUP_WITHOUT_HOST_STRUCTS\n" +
+        host.structs + "#endif\n";
     for (const detail::DataTypeNames& names : detail::kDataTypeNames) {
         text += fmt::format("#define {} {}\n", names.enumerator, static_cast<int>(names.type));
     }
@@ -103,7 +104,7 @@ public:
         // The survey does not see the text behind a test of the key.
         const bool sharesText = !MayDependOnTypes() || !survey_->Mentions("TILING_KEY_VAR");
         for (auto& [macros, entries] : survey_->IsTemplate() ? TemplateEntries(combination) : PlainEntries()) {
-            Planned planned{text_, macros, typeMacros, std::move(entries), {}};
+            Planned planned{text_, macros + HostStructMacros(), typeMacros, std::move(entries), {}};
             const auto same = std::find_if(planned_.begin(), planned_.end(), [&](const Planned& known) {
                 return sharesText && known.macros == planned.macros && known.entries == planned.entries &&
                        *known.text == *planned.text;
@@ -141,6 +142,13 @@ private:
 
     bool MayDependOnTypes() const {
         return survey_->Mentions("DTYPE_") || survey_->Mentions("FORMAT_") || host_.definition.definitionHasTiling;
+    }
+
+    /// A kernel that registers a plain struct may give it the name of the host's.
+    Command HostStructMacros() const {
+        const bool hidesThem =
+            survey_->RegistersOwnStruct() && host_.keyedStructs.empty() && !host_.definition.definitionHasTiling;
+        return hidesThem ? Command{"-DCUBEGROUP_WITHOUT_HOST_STRUCTS"} : Command{};
     }
 
     EntriesByMacros TemplateEntries(const detail::Combination& combination) const {

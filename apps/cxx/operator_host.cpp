@@ -204,6 +204,9 @@ private:
         if (!field.members.empty()) {
             const std::string nested = WithoutNamespace(field.typeName);
             Write(nested);
+            if (!written_.contains(nested) && nested != "TCubeTiling") {
+                text_ += "#include \"cubegroup/high_level/rows/tiling.h\"\n";  // It is a high-level call's.
+            }
             return fmt::format("TILING_DATA_FIELD_DEF_STRUCT({}{}, {})\n",
                                written_.contains(nested) ? "" : "optiling::", nested, field.name);
         }

@@ -157,6 +157,14 @@ void InferTypes(OperatorRun& run, OperatorTensors& tensors) {
         throw UsageError(fmt::format("the InferDataType function of {} failed", op.type));
     }
     TakeOutputs(run, tensors);
+    // aclnn never calls that function, so it may be wrong about an output that is also an input.
+    for (size_t index = op.inputCount; index < tensors.size(); ++index) {
+        if (const std::optional<size_t> input = op.InputSharedWith(index); input && !tensors[*input].empty()) {
+            for (gert::Tensor& output : tensors[index]) {
+                output.SetDataType(tensors[*input].front().GetDataType());
+            }
+        }
+    }
 }
 
 size_t ChooseCombination(OperatorRun& run, bool infersTypes, OperatorTensors& tensors) {

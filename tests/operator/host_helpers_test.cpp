@@ -1,11 +1,15 @@
 #include <cmath>
 
 #include "cubegroup/base/error.h"
-#include "cubegroup/operator/math_util.h"
+#include "cubegroup/operator/atvoss_tiling.h"
+#include "cubegroup/operator/current_platform.h"
+#include "cubegroup/operator/host_math.h"
 #include "cubegroup/operator/shape_util.h"
 #include "cubegroup/operator/tiling_template.h"
+#include "cubegroup/tiling/tiling_data.h"
 #include "operator/chip_operator.h"
 #include "support/catch.h"
+#include "tiling/bound_structs.h"
 
 namespace cubegroup::test {
 namespace {
@@ -21,6 +25,55 @@ TEST_CASE("the toolkit's CeilDiv rounds up for every sign, and does not overflow
     CHECK(Ops::Base::CeilDiv(7, 0) == 7);
     CHECK(Ops::Base::CeilAlign(7, 0) == 0);
     CHECK(Ops::Base::FloorAlign(70, 32) == 64);
+}
+
+TEST_CASE("the toolkit's splits cover a length, and its overflow tests are exact", "[operator]") {
+    Ops::Base::SplitResult split;
+    for (int64_t length = 1; length < 40; ++length) {
+        CAPTURE(length);
+        REQUIRE(Ops::Base::SplitIntoEqualByParts(length, 6, split));
+        CHECK(split.splitCount <= 6);
+        CHECK((split.splitCount - 1) * split.splitFactor + split.splitTailFactor == length);
+        CHECK((split.splitTailFactor > 0 && split.splitTailFactor <= split.splitFactor));
+    }
+    CHECK_FALSE(Ops::Base::SplitIntoEqualByFactor(8, 0, split));
+    CHECK(Ops::Base::LastPow2(64) == 64);
+    CHECK(Ops::Base::LastPow2(127) == 64);
+    CHECK(Ops::Base::MurmurHash("ab", 2) != Ops::Base::MurmurHash("ba", 2));
+    CHECK(Ops::Base::IsFloatEqual(INFINITY, INFINITY));
+
+    uint8_t small = 0;
+    CHECK_FALSE(ge::MulOverflow(15, int64_t{17}, small));
+    CHECK(small == 255);
+    CHECK(ge::AddOverflow(small, 1, small));
+}
+
+BEGIN_TILING_DATA_DEF(BoundTiling)
+TILING_DATA_FIELD_DEF(int32_t, rows);
+TILING_DATA_FIELD_DEF(int32_t, columns);
+END_TILING_DATA_DEF
+
+TEST_CASE("SetDataPtr binds a struct to the tiling buffer until the tiling function ends", "[operator]") {
+    std::array<int32_t, 4> buffer{};
+    BoundTiling tiling;
+    {
+        const detail::TilingBindingScope scope(std::as_writable_bytes(std::span(buffer)));
+        CHECK_THROWS_WITH(tiling.SetDataPtr(&buffer[3]), Says("the 8 bytes of BoundTiling must be in"));
+        tiling.SetDataPtr(&buffer[2]);
+        tiling.set_rows(5);
+        tiling.columns = 6;
+        CHECK(buffer == std::array{0, 0, 5, 0});
+        CHECK(BoundTiling::GetDataSize() == 8);
+    }
+    tiling.set_rows(7);
+    CHECK(buffer == std::array{0, 0, 5, 6});
+    CHECK_THROWS_WITH(tiling.SetDataPtr(buffer.data()), Says("use SaveToBuffer"));
+}
+
+TEST_CASE("opdev names the default chip, and an atvoss tiling fails", "[operator]") {
+    CHECK(op::ToString(op::GetCurrentPlatformInfo().GetSocVersion()) == "Ascend910B");
+    CHECK(op::ToString(op::SocVersion::ASCEND350) == "Ascend350");
+    CHECK(Ops::Base::ElewiseBaseTiling(nullptr).DoTiling<Ops::Base::DAGSch<void>>() == ge::GRAPH_FAILED);
 }
 
 TEST_CASE("the toolkit's helpers broadcast and reduce shapes", "[operator]") {

@@ -8,6 +8,7 @@ namespace {
 constexpr const char* kBuildAndInstall = R"(set -e
 source "$("$1" --print-toolkit)/set_env.sh"
 cp -r "$2" "$3/project"
+cp -r "$2/../operator_neighbour" "$3"
 cd "$3"
 cmake -S project -B build
 cmake --build build --target binary package

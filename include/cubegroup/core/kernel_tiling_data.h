@@ -101,7 +101,7 @@ bool NoteProbedRegistration(const char* op, const char* type);
 
 /// Declares `pointer`, to the tiling data where it is in GM.
 #define __tiling_data_ptr__
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Type, pointer, gm) const Type* pointer = reinterpret_cast<const Type*>(gm)
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Type, pointer, gm) Type* pointer = reinterpret_cast<Type*>(gm)
 
 /// These declare `pointer`, to a copy of a part of it.
 #define COPY_TILING_WITH_STRUCT(Type, source, pointer)                 \

@@ -1,7 +1,8 @@
+#include "../../operator_neighbour/op_host/sum_each_tiling.h"
 #include "../op_kernel/affine_key.h"
 #include "log/log.h"
 #include "register/op_impl_registry.h"
-#include "sum_each_tiling.h"
+#include "tiling/pad/broadcast_tiling.h"
 #include "util/const_util.h"
 #include "util/platform_util.h"
 
@@ -19,6 +20,7 @@ ge::graphStatus ParseAffine(gert::TilingParseContext* context) {
 
 ge::graphStatus TileAffine(gert::TilingContext* context) {
     const int64_t steps = *context->GetAttrs()->GetInt(0);
+    OP_LOGD("a line with no operator");
     OP_CHECK_IF(steps < 0, OP_LOGE(context, "steps is %ld", steps), return ge::GRAPH_FAILED);
     context->GetTilingData<AffineTiling>()->count = context->GetInputTensor(0)->GetShapeSize();
     context->GetWorkspaceSizes(1)[0] = context->GetCompileInfo<AffineCompileInfo>()->systemWorkspace + 64;
@@ -40,9 +42,10 @@ ge::graphStatus TileSumEach(gert::TilingContext* context) {
         Save(tiling, *context->GetRawTilingData());
     } else {
         WeightedSums tiling;
-        tiling.set_count(count);
+        tiling.SetDataPtr(context->GetRawTilingData()->GetData());
         std::copy_n(weights->GetData(), weights->GetSize(), tiling.weights.get_values());
-        Save(tiling, *context->GetRawTilingData());
+        context->GetRawTilingData()->SetDataSize(tiling.GetDataSize());
+        tiling.set_count(count);
     }
     context->SetTilingKey(weights->GetSize() == 0 ? 1 : 2);
     context->SetNeedAtomic(true);

@@ -1,8 +1,5 @@
-#include "kernel_operator.h"
-
-struct FilterTiling {
-    int64_t countAndLimit[2];
-};
+#include "../operator_neighbour/filter_tiling.h"
+#include "lib/math/sin.h"
 
 extern "C" __global__ __vector__ void keep_above(GM_ADDR x, GM_ADDR /*limit*/, GM_ADDR kept, GM_ADDR shape,
                                                  GM_ADDR /*workspace*/, GM_ADDR tiling) {
