@@ -28,7 +28,7 @@ def cmake(*arguments: object) -> None:
 
 
 def build_native() -> Path:
-    folder = Path(os.environ.get("CUBEGROUP_BUILD_DIR") or ROOT / OWN_FOLDER / "cmake")
+    folder = Path(os.environ.get("CUBEGROUP_BUILD_DIR") or ROOT / OWN_FOLDER)
     if "CUBEGROUP_BUILD_DIR" not in os.environ:
         options = ["-DCUBEGROUP_BUILD_TESTS=OFF", "-DCUBEGROUP_BUILD_BENCH=OFF", "-DCMAKE_INSTALL_LIBDIR=lib"]
         cmake("-S", ROOT, "-B", folder, *options, *shlex.split(os.environ.get("CMAKE_ARGS", "")))
@@ -67,7 +67,6 @@ class WheelForAnyPython(bdist_wheel):
         return "py3", "none", super().get_tag()[2]
 
 
-(ROOT / OWN_FOLDER).mkdir(exist_ok=True)
 setup(
     version=re.findall(r"project\(cubegroup VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
     packages=["cubegroup"],
@@ -75,5 +74,5 @@ setup(
     package_data={"cubegroup": ["py.typed"]},
     distclass=PlatformDistribution,
     cmdclass={"build_py": BuildPackage, "bdist_wheel": WheelForAnyPython},
-    options={"build": {"build_base": OWN_FOLDER}},  # build/ is CMake's.
+    options={"build": {"build_base": f"{OWN_FOLDER}/setuptools"}},  # build/ is CMake's.
 )

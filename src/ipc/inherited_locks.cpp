@@ -20,13 +20,19 @@ namespace {
 constexpr int kMostPatientTicks = 200;
 
 volatile sig_atomic_t gPatientTicks = 0;
+volatile long gTimesSleptBefore = 0;
+
+/// An emulator's own threads sleep too, so this counts only the caller.
+long TimesSlept() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
 
 /// A process that has only waited for a CPU goes on.
 void ExitIfStuck(int /*signal*/) {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
     gPatientTicks = gPatientTicks + 1;
-    if (usage.ru_nvcsw > 0 || gPatientTicks > kMostPatientTicks) {
+    if (TimesSlept() > gTimesSleptBefore || gPatientTicks > kMostPatientTicks) {
         _exit(kInheritedLockStatus);
     }
 }
@@ -49,6 +55,7 @@ void TakeEachLockOnce() {
 void ExitIfLocksAreHeld(std::chrono::microseconds patience) {
     _IO_list_resetlock();
 
+    gTimesSleptBefore = TimesSlept();
     sigset_t alarm;
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
