@@ -46,7 +46,14 @@ private:
 class Adviser {
 public:
     Adviser(const LaunchProfile& profile, const Replayed& replayed)
-        : profile_(profile), replayed_(replayed), coreTime_(profile.estimate - profile.launchTime) {}
+        : profile_(profile),
+          replayed_(replayed),
+          coreTime_(profile.estimate - profile.launchTime),
+          onPath_(profile.cores.size()) {
+        for (const PathStep& step : replayed.criticalPath) {
+            onPath_[step.core] += step.length;
+        }
+    }
 
     std::vector<ProfileAdvice> Advise() {
         AdviseOnCalls();
@@ -134,12 +141,8 @@ private:
 
     /// Looks at the core with the most time on the critical path. Its pipes' times there follow one another.
     void AdviseOnOverlap() {
-        std::vector<Ticks> onPath(profile_.cores.size());
-        for (const PathStep& step : replayed_.criticalPath) {
-            onPath[step.core] += step.length;
-        }
-        const auto most = std::max_element(onPath.begin(), onPath.end());
-        const CoreCountsAndTimes& core = profile_.cores[static_cast<size_t>(most - onPath.begin())];
+        const auto most = std::max_element(onPath_.begin(), onPath_.end());
+        const CoreCountsAndTimes& core = profile_.cores[static_cast<size_t>(most - onPath_.begin())];
         const Pipe busiest = *std::max_element(kPipes.begin(), kPipes.end(), [&](Pipe one, Pipe two) {
             return core.pipes[one].busy < core.pipes[two].busy;
         });
@@ -191,34 +194,38 @@ private:
             "Reads push results out of L2. Give inputs that are read once SetL2CacheHint(CACHE_MODE_DISABLE).");
     }
 
-    /// Null if there is none.
-    const ServerProfile* LastServer() const {
-        const auto last = std::max_element(profile_.servers.begin(), profile_.servers.end(),
-                                           [](const auto& one, const auto& two) { return one.end < two.end; });
-        return last == profile_.servers.end() ? nullptr : &*last;
+    /// The one with the most time on the critical path, or else the one that is held up most. Null if there is none.
+    const ServerProfile* CriticalServer() const {
+        const auto weightOf = [this](const ServerProfile& server) {
+            return std::pair(onPath_.at(static_cast<size_t>(server.aic)), server.heldUp);
+        };
+        const auto most =
+            std::max_element(profile_.servers.begin(), profile_.servers.end(),
+                             [&](const auto& one, const auto& two) { return weightOf(one) < weightOf(two); });
+        return most == profile_.servers.end() ? nullptr : &*most;
     }
 
     void AdviseOnServers() {
-        const ServerProfile* last = LastServer();
-        if (last == nullptr) {
+        const ServerProfile* critical = CriticalServer();
+        if (critical == nullptr) {
             return;
         }
-        Add("service-order", last->heldUp,
+        Add("service-order", critical->heldUp,
             fmt::format("AIC {} waits for queue {} while other queues have messages. Post at an even pace, or let "
                         "that queue quit or post FAKE.",
-                        last->aic, last->mostAwaitedQueue));
+                        critical->aic, critical->mostAwaitedQueue));
         Ticks total = 0;
         int servers = 0;
         for (const ServerProfile& server : profile_.servers) {
-            total += server.group == last->group ? server.working : 0;
-            servers += server.group == last->group ? 1 : 0;
+            total += server.group == critical->group ? server.working : 0;
+            servers += server.group == critical->group ? 1 : 0;
         }
-        Add("uneven-queues", last->working - total / servers,
+        Add("uneven-queues", critical->working - total / servers,
             fmt::format("AIC {} has more work than the other AICs of group {}. Spread the messages over the queues.",
-                        last->aic, last->group));
+                        critical->aic, critical->group));
     }
 
-    /// Tries an AIC of each other group in the group that ends last, with the work shared evenly.
+    /// Tries an AIC of each other group in the critical server's group, with the work shared evenly.
     void AdviseOnSplit() {
         struct Load {
             Ticks working = 0;
@@ -230,12 +237,12 @@ private:
             ++loads[server.group].servers;
         }
         for (const auto& [group, donor] : loads) {
-            const Load& needy = loads.at(LastServer()->group);
-            if (group != LastServer()->group && donor.servers > 1) {
+            const Load& needy = loads.at(CriticalServer()->group);
+            if (group != CriticalServer()->group && donor.servers > 1) {
                 const Ticks after = std::max(needy.working / (needy.servers + 1), donor.working / (donor.servers - 1));
                 Add("split", needy.working / needy.servers - after,
-                    fmt::format("Group {} ends last, and group {} has time to spare. Move an AIC to group {}.",
-                                LastServer()->group, group, LastServer()->group));
+                    fmt::format("Group {} sets the time, and group {} has time to spare. Move an AIC to group {}.",
+                                CriticalServer()->group, group, CriticalServer()->group));
             }
         }
     }
@@ -243,6 +250,7 @@ private:
     const LaunchProfile& profile_;
     const Replayed& replayed_;
     Ticks coreTime_;
+    std::vector<Ticks> onPath_;  ///< Each core's time on the critical path. The AICs come first.
     std::vector<ProfileAdvice> advice_;
 };
 

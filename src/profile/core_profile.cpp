@@ -280,7 +280,8 @@ void CoreProfile::NoteMessage(Kind kind, const char* call, QueueName queue, uint
 void CoreProfile::NoteRequest(const char* call, SourceLine at) {
     RecordLocalElements(at);
     polls_.clear();
-    Record(OperationAt(Kind::Request, Pipe::Mte3, call, at), ++requests_);
+    Record(OperationAt(Kind::Request, Pipe::Mte3, call, at), ++requests_,
+           static_cast<uint64_t>(gCore.id.index / gCore.shape.aivsPerBlock));
 }
 
 void CoreProfile::NoteProduct(ProductWork product) {

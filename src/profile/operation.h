@@ -99,7 +99,7 @@ struct Operation {
         AwaitFree,
 
         Product,       ///< An AIC runs the product that has the event's number.
-        Request,       ///< An AIV asks its AIC for the products of the request that has that number.
+        Request,       ///< An AIV asks the AIC in the event's address for the products of that request.
         AwaitProduct,  ///< An AIV's FIX, which stands for its AIC, waits for that product.
     };
 

@@ -83,8 +83,7 @@ void Profiler::AddLaunch(uint32_t number, const KernelCall& call, const LaunchSh
     }
     std::string kernel = KernelName(call, recordings);
     std::vector<std::string> notes = NotesOn(recordings, shape, chip_, timing_);
-    const Replayed replayed =
-        Replay(std::move(recordings), timing_, {shape.aivsPerBlock, tracer_ != nullptr ? kMostSpansOfLaunch : 0});
+    const Replayed replayed = Replay(std::move(recordings), timing_, tracer_ != nullptr ? kMostSpansOfLaunch : 0);
     if (replayed.skippedWaits) {
         notes.emplace_back("some waits are left out, since nothing that was recorded ends them");
     }

@@ -15,8 +15,8 @@ constexpr size_t kMostQueuedEvents = 512;
 
 class Replayer {
 public:
-    Replayer(std::vector<CoreRecording>& recordings, const ChipTiming& timing, const ReplayOptions& options)
-        : recordings_(recordings), timing_(timing), options_(options), gm_(timing) {
+    Replayer(std::vector<CoreRecording>& recordings, const ChipTiming& timing, size_t mostInTimeline)
+        : recordings_(recordings), timing_(timing), mostInTimeline_(mostInTimeline), gm_(timing) {
         const SignalNumbers numbers = NumberSignals(recordings);
         for (const uint32_t raisers : numbers.raisers) {
             signals_.push_back({.raisersLeft = raisers});
@@ -88,7 +88,7 @@ private:
     static Moment After(Moment moment, Ticks delay) { return {moment.time + delay, moment.cause}; }
 
     void AddToTimeline(const Core& core, uint32_t operation, Ticks start, Ticks length) {
-        if (result_.timeline.size() < options_.mostInTimeline) {
+        if (result_.timeline.size() < mostInTimeline_) {
             result_.timeline.push_back({start, length, operation, core.place});
         } else {
             ++result_.missingFromTimeline;
@@ -309,7 +309,7 @@ private:
     }
 
     void SendRequest(Core& aiv, const Event& request, Moment sent) {
-        Core& aic = cores_.at(static_cast<size_t>(aiv.out.id.index / options_.aivsPerBlock));
+        Core& aic = cores_.at(request.address);
         const Moment arrived = After(Begin(aiv, request.operation, sent), timing_.signal);
         const std::vector<ProductWork>& products = recordings_[aiv.place].products;
         for (uint32_t& next = aiv.productsRequested; next < products.size() && products[next].request <= request.number;
@@ -366,7 +366,7 @@ private:
 
     const std::vector<CoreRecording>& recordings_;
     const ChipTiming& timing_;
-    ReplayOptions options_;
+    size_t mostInTimeline_;
     GmModel gm_;
     Replayed result_;
     std::deque<Core> cores_;
@@ -381,8 +381,8 @@ private:
 
 }  // namespace
 
-Replayed Replay(std::vector<CoreRecording> recordings, const ChipTiming& timing, const ReplayOptions& options) {
-    return Replayer(recordings, timing, options).Run();
+Replayed Replay(std::vector<CoreRecording> recordings, const ChipTiming& timing, size_t mostInTimeline) {
+    return Replayer(recordings, timing, mostInTimeline).Run();
 }
 
 }  // namespace cubegroup::detail

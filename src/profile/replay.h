@@ -58,11 +58,6 @@ struct Replayed {
     bool skippedWaits = false;  ///< Some wait had nothing in the recordings to end it.
 };
 
-struct ReplayOptions {
-    int aivsPerBlock = 1;
-    size_t mostInTimeline = 0;
-};
-
-Replayed Replay(std::vector<CoreRecording> recordings, const ChipTiming& timing, const ReplayOptions& options);
+Replayed Replay(std::vector<CoreRecording> recordings, const ChipTiming& timing, size_t mostInTimeline);
 
 }  // namespace cubegroup::detail

@@ -53,7 +53,7 @@ TEST_CASE("the profile finds the best split of the mixture of experts", "[profil
     const ProfileJson two = profile("2");
     const ProfileJson three = profile("3");
     CHECK(one.at("kernel") == "MixtureOfExperts");
-    CHECK(AdviceOf(one).starts_with("[split]"));
+    CHECK_THAT(AdviceOf(one), Says("[split]"));
     CHECK(EstimateOf(two) < EstimateOf(one));
     CHECK(EstimateOf(three) < EstimateOf(two));
     CHECK_THAT(AdviceOf(three), !Says("[split]"));

@@ -1,4 +1,5 @@
 // What cores share, and how time passes between them.
+#include "lib/matmul_intf.h"
 #include "matmul/reference.h"
 #include "profile/profiled.h"
 #include "support/groups.h"
@@ -144,7 +145,7 @@ TEST_CASE("merging and the order of service show in the estimate", "[profile]") 
 
 void PollForWord(uint32_t* word) {
     if ASCEND_IS_AIC {
-        Dawdle();
+        SpendScalarTime(100000);
         AscendC::WriteGmByPassDCache(word, uint32_t{1});
     } else if (Self() == 0) {
         while (AscendC::ReadGmByPassDCache(word) == 0) {
