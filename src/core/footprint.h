@@ -77,6 +77,8 @@ struct Footprint {
     bool Writes() const { return access != Access::Read; }
     bool Empty() const { return runBytes == 0 || axes[0].count == 0 || axes[1].count == 0 || axes[2].count == 0; }
 
+    bool IsOneRun() const { return lanes == nullptr && axes[0].count == 1 && axes[1].count == 1 && axes[2].count == 1; }
+
     /// The first run, at the address that the kernel knows.
     const std::byte* Start() const {
         const void* base = tensor.isLocal ? tensor.local.Data() : tensor.gm;

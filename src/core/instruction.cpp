@@ -22,7 +22,7 @@ namespace {
 void RequireLocalBounds(const Footprint& operand) {
     const LocalSpan& span = operand.tensor.local;
     const size_t first = static_cast<size_t>(span.offset) + operand.offset;
-    const size_t reach = operand.Reach();
+    const size_t reach = operand.IsOneRun() ? operand.runBytes : operand.Reach();
     if (reach > 0 && (first > span.bufferBytes || reach > span.bufferBytes - first)) [[unlikely]] {
         FaultLocalBounds(operand, first, reach);
     }
@@ -49,6 +49,10 @@ bool RequireBounds(std::span<const Footprint> operands) {
     return usesGm;
 }
 
+[[gnu::noinline]] void TellOfSkip(const char* name, SourceLine at) {
+    gCore.Tell([=](Observer& observer) { observer.Skip(name, at); });
+}
+
 void IssueSync(const char* name, Pipe pipe, const Ordering& ordering, SourceLine at) {
     const Issued issued({.name = name, .family = Family::Sync, .pipe = pipe, .at = at, .ordering = ordering});
 }
@@ -60,12 +64,12 @@ bool RunsOn(CoreKind kind, const char* name, SourceLine at) {
     if (gCore.id.kind == kind) {
         return true;
     }
-    gCore.Tell([=](Observer& observer) { observer.Skip(name, at); });
+    TellOfSkip(name, at);
     return false;
 }
 
 Issued::Issued(const Instruction& instruction)
-    : instruction_(instruction),
+    : operands_(instruction.operands.data(), instruction.operands.size()),
       runs_(RunsOn(instruction.onlyOn.value_or(gCore.id.kind), instruction.name, instruction.at)) {
     if (!runs_) {
         return;
@@ -78,20 +82,23 @@ Issued::Issued(const Instruction& instruction)
     if (instruction.family != Family::Sync && instruction.family != Family::Scalar) {
         NoteProgress();
     }
-    gCore.Tell([this](Observer& observer) { observer.Before(instruction_); });
+    if (!gCore.observers.empty()) [[unlikely]] {
+        observed_ = instruction;
+        gCore.Tell([this](Observer& observer) { observer.Before(*observed_); });
+    }
     if (instruction.ordering.kind != Ordering::Kind::None) {
-        gCore.pipes.Apply(instruction_);
+        gCore.pipes.Apply(instruction);
     }
 }
 
 Issued::~Issued() {
-    if (runs_) {
-        gCore.Tell([this](Observer& observer) { observer.After(instruction_); });
+    if (observed_) {
+        gCore.Tell([this](Observer& observer) { observer.After(*observed_); });
     }
 }
 
 std::byte* Issued::Operand(size_t index) const {
-    const Footprint& operand = instruction_.operands[index];
+    const Footprint& operand = operands_[index];
     auto* start = const_cast<std::byte*>(operand.Start());
     return operand.tensor.isLocal ? start : PastCache(start);
 }

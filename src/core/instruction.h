@@ -112,7 +112,8 @@ public:
     std::byte* Operand(size_t index) const;
 
 private:
-    Instruction instruction_;
+    std::span<const Footprint> operands_;
+    std::optional<Instruction> observed_;  ///< A copy, kept only if there are observers to tell of its end.
     bool runs_;
 };
 

@@ -1,4 +1,5 @@
-// Loops over lanes that the compiler vectorises, built once for the baseline and once for AVX2.
+// Loops over lanes that the compiler vectorises, built for the baseline, for AVX2 and for AVX-512. All give the same
+// bits.
 #pragma once
 
 #include <cstddef>
@@ -32,12 +33,34 @@ template <class Lane>
         lane(index);
     }
 }
+
+#if defined(__clang__)
+#define CUBEGROUP_AVX512_LOOP gnu::target("avx512f,avx512bw,avx512dq,avx512vl"), clang::min_vector_width(512)
+#else
+#define CUBEGROUP_AVX512_LOOP gnu::target("avx512f,avx512bw,avx512dq,avx512vl,prefer-vector-width=512")
+#endif
+
+template <class Lane>
+[[gnu::flatten, CUBEGROUP_AVX512_LOOP]] void Avx512Loop(size_t count, const Lane lane) {
+    CUBEGROUP_INDEPENDENT_LANES
+    for (size_t index = 0; index < count; ++index) {
+        lane(index);
+    }
+}
+
+/// Every CPU with this part of AVX-512 has the others that the loops use.
+inline bool HasAvx512() {
+    return __builtin_cpu_supports("avx512bw");
+}
 #endif
 
 /// Calls `lane(0)` to `lane(count - 1)`. It must capture by value.
 template <class Lane>
 void ForEachLane(size_t count, const Lane& lane) {
 #if defined(__x86_64__)
+    if (HasAvx512()) {
+        return Avx512Loop(count, lane);
+    }
     if (__builtin_cpu_supports("avx2")) {
         return Avx2Loop(count, lane);
     }

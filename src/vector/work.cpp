@@ -152,7 +152,9 @@ Footprint VectorWork::DescribeLanes(const VectorOperand& operand, Access access)
     }
     RequireUb(call_.name, operand.span);
     const PlacedOperand layout = Place(operand, operand.span.buffer);
-    footprint.tensor = operand.span;
+    // Field by field: a temporary TensorRef would be read back in wider pieces than it was written, which stalls the CPU.
+    footprint.tensor.local = operand.span;
+    footprint.tensor.isLocal = footprint.tensor.given = true;
     footprint.access = access;
     footprint.role = VectorRole(access);
     footprint.type = operand.type;
