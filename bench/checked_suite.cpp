@@ -1,18 +1,11 @@
-// A checked program and a plain one cannot be one, so each sample is a run of checked/probe.cpp.
+// A checked program and a plain one cannot be one, so each sample is a run of probes/checked_jobs.cpp.
 #include <fmt/core.h>
 
-#include <sstream>
-
-#include "common/toolchain.h"
+#include "probe_run.h"
 #include "suites.h"
 
 namespace cubegroup::bench {
 namespace {
-
-struct ProbeResult {
-    double seconds = 0;
-    double bytes = 0;
-};
 
 struct CheckedJob {
     const char* name;  ///< As the probe knows it.
@@ -22,22 +15,11 @@ struct CheckedJob {
     double work;  ///< Of one launch, in the unit times a second.
 };
 
-ProbeResult RunProbe(const char* program, const CheckedJob& job, double seconds) {
-    std::string output;
-    ProbeResult result;
-    if (apps::RunProgram({ProgramBeside(program), std::to_string(seconds), job.name, std::to_string(job.size)},
-                         &output) != 0 ||
-        !(std::istringstream(output) >> result.seconds >> result.bytes)) {
-        throw std::runtime_error(fmt::format("{} failed: {}", program, output));
-    }
-    return result;
-}
-
 void CompareBuilds(Session& session, const CheckedJob& job, const char* what, const char* unit,
                    const std::function<double(ProbeResult)>& figure) {
     const auto contender = [&](const char* name, const char* program) {
         return Contender{name, [&session, program, job, figure] {
-                             return Sample{figure(RunProbe(program, job, session.SecondsPerSample()))};
+                             return Sample{figure(RunProbe(session, {ProgramBeside(program)}, job.name, job.size))};
                          }};
     };
     session.Compare(fmt::format("checked {} {}", what, job.shape), unit,

@@ -41,14 +41,13 @@ void CompareGrowth(const Session& session, const Extents& usual) {
     session.Compare(title, "GFLOP/s", contenders);
 }
 
-/// Launches are timed in runs, since the thread that writes the trace slows only some of them.
-void CompareTracing(Session& session) {
+/// Launches are timed in runs, since the thread that writes a trace slows only some of them.
+void CompareOptions(Session& session, const std::string& title,
+                    std::initializer_list<std::pair<const char*, DeviceOptions>> choices) {
     constexpr int kLaunches = 50;
-    const std::string title = "tracing the job 512x512x128";
     if (!session.Wants(title)) {
         return;
     }
-    apps::ScratchFolder scratch;
     const Problem problem{{512, 512, 128}};
     const auto contender = [&](const char* name, DeviceOptions options) {
         options.aic = 2;
@@ -65,9 +64,11 @@ void CompareTracing(Session& session) {
                              return Sample{1e-9 * kLaunches * problem.Operations() / session.TimeCalls(launchMany)};
                          }};
     };
-    session.Compare(title, "GFLOP/s",
-                    {contender("with --trace", {.traceFile = scratch.NewPath("trace.json")}),
-                     contender("with neither", {}), contender("with --stats", {.statistics = true})});
+    std::vector<Contender> contenders;
+    for (const auto& [name, options] : choices) {
+        contenders.push_back(contender(name, options));
+    }
+    session.Compare(title, "GFLOP/s", contenders);
 }
 
 }  // namespace
@@ -76,7 +77,14 @@ void RunJobSuite(Session& session) {
     CompareJob(session, {512, 512, 128});
     CompareJob(session, {2048, 2048, 2048});
     CompareGrowth(session, {512, 512, 128});
-    CompareTracing(session);
+    apps::ScratchFolder scratch;
+    CompareOptions(session, "tracing the job 512x512x128",
+                   {{"with --trace", {.traceFile = scratch.NewPath("trace.json")}},
+                    {"with neither", {}},
+                    {"with --stats", {.statistics = true}}});
+    CompareOptions(
+        session, "profiling the job 512x512x128",
+        {{"with --profile", {.profileFile = scratch.NewPath("profile.json"), .printProfile = false}}, {"plain", {}}});
 }
 
 }  // namespace cubegroup::bench

@@ -66,8 +66,9 @@ int Bench(const std::vector<std::string>& arguments) {
     if (stress->count_all() > 0) {
         CompareQueues(session, topology);
     } else {
-        for (const auto suite : {RunQueueSuite, RunPinningSuite, RunLaunchSuite, RunDispatchSuite, RunTileSuite,
-                                 RunJobSuite, RunAvx2Suite, RunMemorySuite, RunCheckedSuite}) {
+        for (const auto suite :
+             {RunQueueSuite, RunPinningSuite, RunLaunchSuite, RunDispatchSuite, RunTileSuite, RunJobSuite, RunAvx2Suite,
+              RunMemorySuite, RunCheckedSuite, RunKernelSuite, RunBuildSuite}) {
             suite(session);
         }
     }

@@ -24,5 +24,7 @@ void RunMemorySuite(Session& session);
 void RunLaunchSuite(Session& session);
 void RunDispatchSuite(Session& session);
 void RunCheckedSuite(Session& session);
+void RunKernelSuite(Session& session);
+void RunBuildSuite(Session& session);
 
 }  // namespace cubegroup::bench

@@ -39,8 +39,8 @@ TEST_CASE("the benchmark runs or names each queue peer, and draws its own JSON",
 }
 
 TEST_CASE("each of the benchmark's suites runs", "[bench]") {
-    const std::string title =
-        GENERATE("2 + 3, heavy AIVs, 8 each", "idle", "tile kernel 64x", "whole job 512", "memory of 512x");
+    const std::string title = GENERATE("2 + 3, heavy AIVs, 8 each", "idle", "tile kernel 64x", "whole job 512",
+                                       "memory of 512x", "by hand", "RmsNorm", "profiling the job");
     const Outcome outcome = Bench({"--only", title});
     INFO(title << outcome.err);
     CHECK(outcome.status == 0);

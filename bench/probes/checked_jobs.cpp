@@ -1,44 +1,14 @@
 // The jobs that the benchmark builds both plain and checked.
-//
-// usage: PROGRAM SECONDS matmul ROWS | PROGRAM SECONDS add FLOATS | PROGRAM SECONDS weights BYTES
-// It prints the median seconds of a launch, and the bytes of memory that all its processes use. It exits 1 if a result
-// is wrong or a launch has a warning.
-#include <unistd.h>
-
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <functional>
-#include <map>
-#include <numeric>
-#include <vector>
-
-#include "../process_usage.h"
-#include "cubegroup/cubegroup.h"
+#include "probe.h"
 
 namespace {
 
+using namespace cubegroup::bench;
 using cubegroup::CubeMsgBody;
 
 constexpr int kAics = 2;
 constexpr int kAivs = 4;
-constexpr int kChipAivs = 48;
 constexpr int kTileRows = 128;
-
-template <class T>
-using Matrix = AscendC::MatmulType<AscendC::TPosition::GM, CubeFormat::ND, T>;
-
-template <class T>
-AscendC::GlobalTensor<T> TensorAt(uint64_t address) {
-    AscendC::GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<T*>(address));
-    return tensor;
-}
-
-template <class T>
-AscendC::GlobalTensor<T> TensorAt(T* address) {
-    return TensorAt<T>(reinterpret_cast<uint64_t>(address));
-}
 
 template <class Matmul, class Message>
 struct MultiplyTile {
@@ -118,31 +88,6 @@ void ReadWeights(uint8_t* weights, int64_t bytes) {
     }
 }
 
-/// Repeats a launch for at least `seconds`, and prints the figures. The first launch forks the cores, and is not timed.
-void Measure(
-    double seconds, const std::function<cubegroup::LaunchSummary()>& launch,
-    const std::function<void()>& prepare = [] {}) {
-    if (!launch().warnings.empty()) {
-        throw std::runtime_error("the kernel has a warning");
-    }
-    std::vector<double> times;
-    while (times.empty() || std::accumulate(times.begin(), times.end(), 0.0) < seconds) {
-        prepare();
-        const auto start = std::chrono::steady_clock::now();
-        launch();
-        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
-    std::sort(times.begin(), times.end());
-    std::printf("%g %g\n", times[times.size() / 2], static_cast<double>(cubegroup::bench::MemoryWithCores(getpid())));
-}
-
-template <class T>
-cubegroup::Buffer<T> Ones(cubegroup::Device& device, int64_t count) {
-    auto buffer = device.Allocate<T>(static_cast<size_t>(count));
-    std::fill(buffer.begin(), buffer.end(), T(1));
-    return buffer;
-}
-
 bool MeasureMatmul(double seconds, int64_t rows) {
     constexpr int kColumns = 512;
     constexpr int kDepth = 128;
@@ -178,14 +123,6 @@ bool MeasureWeights(double seconds, int64_t bytes) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-    const std::map<std::string, bool (*)(double, int64_t)> jobs{
-        {"matmul", MeasureMatmul}, {"add", MeasureAdd}, {"weights", MeasureWeights}};
-    if (argc != 4 || !jobs.contains(argv[2])) {
-        return 2;
-    }
-    return jobs.at(argv[2])(std::stod(argv[1]), std::stoll(argv[3])) ? 0 : 1;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
+int main(int argc, char** argv) {
+    return RunProbeJob(argc, argv, {{"matmul", MeasureMatmul}, {"add", MeasureAdd}, {"weights", MeasureWeights}});
 }
