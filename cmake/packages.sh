@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 
 build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev nlohmann-json3-dev catch2)
-test_packages=(clang git pkg-config make python3-numpy python3-pytest python3-pytest-xdist python3-pip python3-setuptools python3-wheel)
+test_packages=(clang gdb git pkg-config make python3-numpy python3-pytest python3-pytest-xdist python3-pip python3-setuptools python3-wheel)
 lint_packages=(clang clang-format shellcheck mypy python3-numpy)
 sanitize_packages=(clang libclang-rt-dev)
 aarch64_packages=(g++-aarch64-linux-gnu qemu-user)

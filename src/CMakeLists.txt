@@ -29,11 +29,8 @@ target_compile_options(cubegroup PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-al
 target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-errno)
 # Vector calls give the same bits on every host, and their loops may compute both sides of a choice.
 # Clang warns of each that it leaves scalar, as it must under a sanitizer.
-file(GLOB vector_sources vector/*.cpp)
-file(GLOB high_level_sources high_level/*.cpp high_level/maths/*.cpp)
-set_source_files_properties(${vector_sources} ${high_level_sources} PROPERTIES COMPILE_OPTIONS
-                            "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")
-cubegroup_add_folder_options(cubegroup "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>" high_level/rows)
+cubegroup_add_folder_options(cubegroup "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>"
+                             high_level high_level/maths high_level/rows vector)
 target_link_options(cubegroup PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # A core must not enter the dynamic linker, whose lock a host thread may have held at the fork. And a dlclose must not
@@ -43,8 +40,8 @@ set_property(TARGET cubegroup APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURC
 
 # The kernels take long enough to be a translation unit of their own.
 set_source_files_properties(matmul/runtime_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-cubegroup_always_optimise(matmul/runtime_kernels.cpp high_level/maths/lane_loops.cpp ${vector_sources})
-cubegroup_add_folder_options(cubegroup "${CUBEGROUP_ALWAYS_OPTIMISE}" copy cube)
+cubegroup_always_optimise(matmul/runtime_kernels.cpp)
+cubegroup_add_folder_options(cubegroup "${CUBEGROUP_ALWAYS_OPTIMISE}" copy cube high_level/maths vector)
 
 # JSON takes long to optimise, and is written once.
 set_source_files_properties(report/json_text.cpp report/sarif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
