@@ -23,6 +23,11 @@ def position_name(position: gdb.Value) -> str:
     return str(position).rsplit("::", 1)[-1]
 
 
+def first_of(array: gdb.Value) -> gdb.Value:
+    """A pointer to the first element of a std::array."""
+    return array.address.cast(array.type.strip_typedefs().template_argument(0).pointer())
+
+
 def elements(first: gdb.Value, count: int) -> Children:
     for index in range(count):
         yield f"[{index}]", first[index]
@@ -45,11 +50,12 @@ class Float16Printer:
 
 class LocalTensorPrinter:
     def __init__(self, value: gdb.Value) -> None:
-        self.span = value["span_"]
+        address = value["address_"]
+        self.span = address["bufferAddr"]["span"]
         self.element = value.type.strip_typedefs().template_argument(0)
+        self.size = int(address["dataLen"]) // self.element.sizeof
         # The size is capped, in case the variable has not been initialised yet.
         room = int(self.span["bufferBytes"]) - int(self.span["offset"])
-        self.size = int(value["size_"])
         self.shown = min(self.size, room // self.element.sizeof)
 
     def to_string(self) -> str:
@@ -67,7 +73,7 @@ class LocalTensorPrinter:
 
 class GlobalTensorPrinter:
     def __init__(self, value: gdb.Value) -> None:
-        self.first = value["data_"]
+        self.first = value["address_"]
         self.size = int(value["size_"])
 
     def to_string(self) -> str:
@@ -86,18 +92,17 @@ class TensorQueuePrinter:
 
     def __init__(self, value: gdb.Value) -> None:
         self.queue = value["queue_"]
+        self.buffers = first_of(self.queue["buffers_"])
 
     def to_string(self) -> str:
-        first = self.queue["first_"]
-        return (
-            f"queue of {int(self.queue['count_'])} buffers of {int(first['bufferBytes'])} bytes "
-            f"in {position_name(first['position'])}"
-        )
+        ends = self.queue["ends_"]
+        position = position_name(ends["destination"])
+        if position in ("GM", "CO2"):
+            position = position_name(ends["source"])
+        return f"queue of {int(self.queue['count_'])} buffers of {int(self.buffers[0]['bytes'])} bytes in {position}"
 
     def children(self) -> Iterator[tuple[str, str]]:
-        first = self.queue["first_"]
-        order = self.queue["order_"]
-        entries = order.address.cast(order.type.strip_typedefs().template_argument(0).pointer())
+        entries = first_of(self.queue["order_"])
         enqueued = [int(entries[place]["buffer"]) for place in range(int(self.queue["queued_"]))]
         for buffer in range(int(self.queue["count_"])):
             if buffer in enqueued:
@@ -106,7 +111,7 @@ class TensorQueuePrinter:
                 state = "allocated"
             else:
                 state = "free"
-            address = int(first["buffer"]) + buffer * int(first["bufferBytes"])
+            address = int(self.queue["base_"]) + int(self.buffers[buffer]["offset"])
             yield f"buffer {buffer} at {address:#x}", state
 
 
