@@ -147,4 +147,4 @@ if(TARGET cubegroup-bench AND NOT CUBEGROUP_SANITIZE)
 endif()
 
 get_property(tests DIRECTORY PROPERTY TESTS)
-set_tests_properties(${tests} PROPERTIES TIMEOUT 900)
+set_tests_properties(${tests} PROPERTIES TIMEOUT 900 ENVIRONMENT CUBEGROUP_CACHE=${PROJECT_BINARY_DIR}/cache)

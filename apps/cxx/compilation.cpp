@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "cxx/cube_twin.h"
+#include "cxx/header_cache.h"
 #include "rewrite/rewrite.h"
 
 namespace cubegroup::apps {
@@ -37,6 +39,13 @@ Rewritten RewriteFor(Pass pass, const Unit& unit, const Translator& translator) 
     }
 }
 
+/// Whether a compilation failed because the header is damaged or gone, and not because of the source.
+bool IsAboutPrecompiledHeader(const std::string& messages, const std::string& header) {
+    const std::array<std::string_view, 3> signs{header, "PCH", "internal compiler error"};
+    return std::any_of(signs.begin(), signs.end(),
+                       [&](std::string_view sign) { return messages.find(sign) != std::string::npos; });
+}
+
 /// One way to compile a unit. It keeps the compiler's messages, since a failure may lead to another way.
 class Attempt {
 public:
@@ -50,7 +59,7 @@ public:
 
     bool MakeObject(const std::string& object) {
         if (!first_.hasDeviceCode && !twice_) {
-            return Compile(first_, {"-c", "-o", object});
+            return Compile(first_, {}, {"-c", "-o", object});
         }
         // What follows works on machine code, and needs the static variables of inline functions to be plain weak ones.
         const Command plain = Command{"-fno-lto"} + (translator_.IsClang() ? Command{} : Command{"-fno-gnu-unique"});
@@ -63,13 +72,12 @@ public:
             const Command options =
                 plain + Command{"-fPIC"} + (translator_.IsClang() ? Command{} : Command{"-fno-ipa-ra"});
             const std::string assembly = scratch_.NewPath("vector.s");
-            if (!Compile(first_, options + Command{"-S", "-o", assembly}) ||
-                !CompileForCube(options + Command{"-c", "-o", compiled})) {
+            if (!Compile(first_, options, {"-S", "-o", assembly}) || !CompileForCube(options, {"-c", "-o", compiled})) {
                 return false;
             }
             JoinTwins({assembly, compiled, first_.kernels}, joined, translator_, scratch_);
         } else {
-            if (!Compile(first_, plain + Command{"-c", "-o", compiled})) {
+            if (!Compile(first_, plain, {"-c", "-o", compiled})) {
                 return false;
             }
             tools.Join({compiled}, joined);
@@ -80,7 +88,7 @@ public:
     }
 
     bool Inspect(const Command& options) {
-        return Compile(first_, options) && (!twice_ || CompileForCube({"-fsyntax-only"}));
+        return Compile(first_, {}, options) && (!twice_ || CompileForCube({}, {"-fsyntax-only"}));
     }
 
     const Rewritten& Source() const { return first_; }
@@ -88,24 +96,41 @@ public:
     int Status() const { return status_; }
 
 private:
-    bool Compile(const Rewritten& source, const Command& options) {
-        const std::string path =
-            scratch_.NewPath(std::filesystem::path(unit_.preprocessed.source).stem().string() + ".ii");
-        WriteWholeFile(path, source.text);
+    /// `options` shape the code, and `goal` says what to make of it.
+    bool Compile(const Rewritten& source, const Command& options, const Command& goal) {
+        const Command& launcher = translator_.Options().launcher;
+        const Command compiler = translator_.Compiler() + options;
         const Command colour = isatty(STDERR_FILENO) != 0 ? Command{"-fdiagnostics-color"} : Command{};
         // GCC is about to refuse this source, and clang will then give the messages.
         const bool isDoomed = !translator_.IsClang() && !source.specialisationInClass.empty();
-        const Command command = translator_.Options().launcher + translator_.Compiler() + colour + options +
-                                (isDoomed ? Command{"-Wfatal-errors"} : Command{});
-        std::string printed;
-        status_ = RunProgram(command + Command{path}, &printed);
+        const Command command =
+            launcher + compiler + colour + goal + (isDoomed ? Command{"-Wfatal-errors"} : Command{});
+        // A launcher has a cache of its own, or may compile on another machine.
+        const bool mayShorten = !translator_.IsClang() && !isDoomed && launcher.empty();
+        const std::optional<ShortenedSource> shortened =
+            mayShorten ? ShortenByCache(source.text, compiler, translator_.Version(), scratch_) : std::nullopt;
+        std::string printed = Run(command, shortened ? shortened->text : source.text);
+        if (shortened && status_ != 0 && IsAboutPrecompiledHeader(printed, shortened->header)) {
+            unlink(shortened->header.c_str());
+            printed = Run(command, source.text);
+        }
         messages_ += printed;
         return status_ == 0;
     }
 
+    /// Sets the status, and returns what the compiler printed.
+    std::string Run(const Command& command, std::string_view text) {
+        const std::string path =
+            scratch_.NewPath(std::filesystem::path(unit_.preprocessed.source).stem().string() + ".ii");
+        WriteWholeFile(path, text);
+        std::string printed;
+        status_ = RunProgram(command + Command{path}, &printed);
+        return printed;
+    }
+
     /// The first compilation has given the warnings.
-    bool CompileForCube(const Command& options) {
-        if (Compile(RewriteFor(Pass::Cube, unit_, translator_), options + Command{"-w"})) {
+    bool CompileForCube(const Command& options, const Command& goal) {
+        if (Compile(RewriteFor(Pass::Cube, unit_, translator_), options, goal + Command{"-w"})) {
             return true;
         }
         messages_ += fmt::format("{}: note: this was the compilation for the cube cores\n", unit_.preprocessed.source);

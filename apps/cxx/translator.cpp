@@ -89,7 +89,8 @@ Translator::Translator(const Invocation& invocation, ScratchFolder& scratch, Com
       scratch_(scratch),
       compiler_(std::move(compiler)),
       stubFolder_(fs::path(scratch.NewPath("stub")).parent_path()),
-      isClang_(Ask("--version").find("clang") != std::string::npos) {}
+      version_(Ask("--version")),
+      isClang_(version_.find("clang") != std::string::npos) {}
 
 std::string Translator::Ask(const std::string& question) const {
     std::string answer;

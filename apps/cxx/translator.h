@@ -32,6 +32,7 @@ public:
     /// The machine that it compiles for, such as "x86_64-linux-gnu".
     std::string Target() const;
 
+    const std::string& Version() const { return version_; }
     bool IsClang() const { return isClang_; }
     const Invocation& Options() const { return invocation_; }
 
@@ -45,6 +46,7 @@ private:
     ScratchFolder& scratch_;
     Command compiler_;
     std::filesystem::path stubFolder_;
+    std::string version_;
     bool isClang_ = false;
 };
 
