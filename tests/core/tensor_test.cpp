@@ -142,9 +142,9 @@ TEST_CASE("ToFile writes a tensor's bytes, and says when it cannot", "[core]") {
 }
 
 TEST_CASE("the special values of each floating-point type", "[core]") {
-    using Floats = detail::FloatLimits<float>;
-    CHECK(Floats::Of(Floats::kInfinity - 1) == std::numeric_limits<float>::max());
-    CHECK(Floats::Of(Floats::kLeastNormal) == std::numeric_limits<float>::min());
+    using Limits = detail::FloatLimits<float>;
+    CHECK(Limits::Of(Limits::kInfinity - 1) == std::numeric_limits<float>::max());
+    CHECK(Limits::Of(Limits::kLeastNormal) == std::numeric_limits<float>::min());
     CHECK(detail::FloatLimits<half>::kInfinity == 0x7c00);
     CHECK(detail::FloatLimits<bfloat16_t>::kInfinity == 0x7f80);
 }
