@@ -43,6 +43,10 @@ void MultiplyRagged(RaggedCase shape, TCubeTiling tiling, In* a, In* b, SumOf<In
 
 RaggedCase RandomCase(std::mt19937& engine, int trial) {
     const auto upTo = [&engine](int most) { return std::uniform_int_distribution(1, most)(engine); };
+    if (trial % 5 == 4) {
+        // Whole fractals, which the kernel takes another way if they are few.
+        return {16 * upTo(3), 16 * upTo(7), 16 * upTo(3), upTo(9) - 1, false, upTo(2) == 1, upTo(2) == 1, upTo(4) == 1};
+    }
     // One extent in turn is long enough to cross the kernel's blocks.
     return {upTo(trial % 4 == 0 ? 210 : 20),
             upTo(trial % 4 == 1 ? 1100 : 70),
@@ -63,7 +67,7 @@ template <class In>
 void CheckRandomShapes(Device& device) {
     constexpr double kToleranceScale = std::is_floating_point_v<SumOf<In>>;  // Integer sums are exact.
     std::mt19937 engine(11);
-    for (int trial = 0; trial < Runs(32, 600); ++trial) {
+    for (int trial = 0; trial < Runs(40, 600); ++trial) {
         const RaggedCase shape = RandomCase(engine, trial);
         const auto [m, n, k, pad, transA, transB, hasBias, atomic] = shape;
         const auto a = RandomBuffer<In>(device, int64_t{m + pad} * (k + pad), engine);

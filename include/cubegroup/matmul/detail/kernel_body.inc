@@ -13,7 +13,19 @@ struct Destination {
     int64_t pitch;
     const uint32_t* start;
     int64_t startPitch;
+
+    CUBEGROUP_INLINE Destination Below(int rows) const {
+        return {c + rows * pitch, pitch, start != nullptr ? start + rows * startPitch : nullptr, startPitch};
+    }
 };
+
+/// For C from `column` on. Its sums start from its old values if `accumulates`, and else from the bias.
+CUBEGROUP_INLINE Destination DestinationOf(const Product& product, int column, bool accumulates) {
+    uint32_t* c = static_cast<uint32_t*>(product.c) + column;
+    const auto* bias = static_cast<const uint32_t*>(product.bias);
+    return accumulates ? Destination{c, product.pitchC, c, product.pitchC}
+                       : Destination{c, product.pitchC, bias != nullptr ? bias + column : nullptr, 0};
+}
 
 /// The register tile: kRows by kVectors, from column `column`. Its last vector has `lastCount` columns.
 template <class Sum, int kRows, int kVectors, class Blocks>
@@ -191,16 +203,13 @@ CUBEGROUP_INLINE void MultiplyBlock(const Product& product, const In* a, int dep
         } else {
             words += row % kRowsAtOnce * Blocks::kRowWords;
         }
-        const Destination here{to.c + row * to.pitch, to.pitch,
-                               to.start != nullptr ? to.start + row * to.startPitch : nullptr, to.startPitch};
         MultiplySomeRows<SumOf<In>, Shape, Blocks, kRows>(rows, words, panels, CeilDiv(depth, kGroup<In>), columns,
-                                                          here);
+                                                          to.Below(row));
     }
 }
 
-/// The tile kernel. With a fixed Shape, the product must have that shape.
 template <class In, class Shape>
-void Multiply(const Product& product) {
+[[gnu::noinline]] void MultiplyInBlocks(const Product& product) {
     // The run-time kernel's blocking does not depend on the type, so the float types share its register tiles.
     using Blocks = Blocking<Shape, Shape::kFixed ? kGroup<In> : 1>;
     constexpr int kBlockDepth = kBlockWords * kGroup<In>;
@@ -214,11 +223,9 @@ void Multiply(const Product& product) {
     const int64_t pitchB = product.pitchB;
     const auto* a = static_cast<const In*>(product.a);
     const auto* b = static_cast<const In*>(product.b);
-    const auto* bias = static_cast<const uint32_t*>(product.bias);
     const PackedPanels<Blocks::kPanelWords> panels{product.scratch + kPackedAWords};
     for (int column = 0, columns = 0; column < n; column += columns) {
         columns = Least(kBlockColumns, n - column);
-        uint32_t* c = static_cast<uint32_t*>(product.c) + column;
         for (int first = 0, depth = 0; first < k; first += depth) {
             depth = Least(kBlockDepth, k - first);
             if (product.transB) {
@@ -229,11 +236,22 @@ void Multiply(const Product& product) {
             if constexpr (kOffsetsA<SumOf<In>>) {
                 AppendOffsetRows<Blocks::kPanelWords>(panels.words, CeilDiv(depth, kGroup<In>), columns);
             }
-            const Destination to = first > 0 || product.accumulate
-                                       ? Destination{c, product.pitchC, c, product.pitchC}
-                                       : Destination{c, product.pitchC, bias != nullptr ? bias + column : nullptr, 0};
+            const Destination to = DestinationOf(product, column, first > 0 || product.accumulate);
             MultiplyBlock<In, Shape, Blocks, kPrefetch>(product, a + (product.transA ? first * product.pitchA : first),
                                                         depth, panels.words, columns, to);
         }
     }
+}
+
+#include "cubegroup/matmul/detail/small_products.inc"
+
+/// The tile kernel. With a fixed Shape, the product must have that shape.
+template <class In, class Shape>
+void Multiply(const Product& product) {
+    if constexpr (!Shape::kFixed && std::is_same_v<SumOf<In>, Floats>) {
+        if (IsSmallAndWhole(product)) {
+            return MultiplySmall<In>(product);
+        }
+    }
+    MultiplyInBlocks<In, Shape>(product);
 }
