@@ -39,7 +39,8 @@ private:
 
 TEST_CASE("a build that uses precompiled headers gives what any other would", "[wrapper]") {
     const EditedProject project;
-    const std::string program = "#include \"status.h\"\nint main() { return kStatus; }\n";
+    const std::string program =
+        "#include \"status.h\"\n__global__ __vector__ void Idle() {} int main() { return kStatus; }\n";
     project.Write("status.h", "constexpr int kStatus = 3;\n#include <string>\n");
     CHECK(project.BuildAndRun("op.asc", program).status == 3);
     CHECK(project.Build("op.asc", program, "CUBEGROUP_PRECOMPILE=0").status == 0);

@@ -125,17 +125,18 @@ TEST_CASE("ToFile writes a tensor's bytes, and says when it cannot", "[core]") {
     Device device = MakeDevice(1, 1);
     const TemporaryFolder folder;
     const auto results = device.Allocate<CoreResult>(1);
-    const auto path = device.Allocate<char>(4096);
+    using Path = std::array<char, 512>;
+    Path path{};
     (folder / "tensor.bin").copy(path.data(), path.size() - 1);
     device.Launch(
-        +[](const char* name, CoreResult* out) {
+        +[](Path name, CoreResult* out) {
             if ASCEND_IS_AIV {
                 const AscendC::LocalTensor<uint16_t> tensor(TPosition::VECCALC, 0, 2);
                 AscendC::Duplicate<uint16_t>(tensor, 'o' | 'k' << 8, 2);
-                *out = {{tensor.ToFile(std::string(name)), tensor.ToFile("/no/such/folder/tensor.bin")}};
+                *out = {{tensor.ToFile(std::string(name.data())), tensor.ToFile("/no/such/folder/tensor.bin")}};
             }
         },
-        path.data(), results.data());
+        path, results.data());
     CHECK(ReadFile(path.data()) == "okok");
     CHECK(results[0].values[0] == 0);
     CHECK(results[0].values[1] == -1);

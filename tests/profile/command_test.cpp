@@ -34,7 +34,7 @@ TEST_CASE("the job has a summary, a file, and a timeline in the chip's time", "[
             end = std::max(end, event.at("ts").get<double>() + event.at("dur").get<double>());
         }
     }
-    for (const char* lane : {"AIC 1 mte2", "AIC 1 mte1", "AIC 1 cube", "AIC 1 fixpipe", "AIV 9 scalar"}) {
+    for (const char* lane : {"AIC 1 mte2", "AIC 1 mte1", "AIC 1 cube", "AIC 1 fixpipe", "AIC 0 scalar"}) {
         CAPTURE(lane);
         CHECK(lanes.contains(lane));
     }

@@ -70,7 +70,7 @@ def test_a_compile_error_has_the_compilers_text(project, own_cache):
     with pytest.raises(cubegroup.CompileError, match=r"small.asc:2:\d+: error: .*missing") as caught:
         compile_small(project, extra="missing")
     assert str(own_cache) not in str(caught.value)
-    assert [path.suffix for path in own_cache.iterdir()] == [".lock"]
+    assert [path.suffix for path in own_cache.iterdir() if path.name != "headers"] == [".lock"]
     with pytest.raises(FileNotFoundError, match=r"absent\.asc"):
         cubegroup.compile(project / "absent.asc")
 

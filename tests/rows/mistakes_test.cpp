@@ -145,7 +145,7 @@ TEST_CASE("a checked build warns of what would go wrong on the chip", "[rows]") 
              const LocalTensor<float> source = Written(1);
              Sum(faulty ? source : Ub<float>(), source, RowScratch(), {2, 8, 8});  // reported
          },
-         "invalid-operand",
+         "operand-overlap",
          {"calls Sum with a source that overlaps a destination"}},
         {[](GM_ADDR, bool faulty) {
              const Extents shape{2, 5};
