@@ -15,7 +15,7 @@ fi
 PATH=$PATH:$tools/bin
 export RUFF_CACHE_DIR=.cache/ruff MYPY_CACHE_DIR=.cache/mypy
 
-files=(python tests/python setup.py)
+files=(python tests/python setup.py bench/probes cmake/toolkit/tools/gdb)
 if [[ ${1:-} == --fix ]]; then
     ruff format "${files[@]}"
     ruff check --fix "${files[@]}"

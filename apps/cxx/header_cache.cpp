@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMostEntries = 6;  ///< Each has about 100 MB.
-constexpr size_t kLeastGainBytes = 300'000;
+constexpr size_t kLeastGainBytes = 700'000;
 constexpr auto kRecent = std::chrono::hours(1);
 
 std::string EnvironmentValue(const char* name) {

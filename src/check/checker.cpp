@@ -9,6 +9,7 @@
 #include "check/data_cache.h"
 #include "check/scalar_access.h"
 #include "check/transfers.h"
+#include "report/core_record.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -128,7 +129,7 @@ private:
 void AttachChecker(CheckData& data, const void* stackEnd) {
     if (mmap(gGm.map.base, gGm.map.bytes, PROT_READ | PROT_WRITE,
              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED) {
-        Fault(rule::kUnsupported,
+        Fault(kResourceShortage,
               "cannot map its data cache: {}\nit needs overcommit, or a smaller DeviceOptions::gmBytes",
               ErrnoText(errno));
     }

@@ -23,7 +23,7 @@ public:
 
     std::string Write() const {
         const auto list = [this](const auto& items) {
-            return JsonList(items, [this](const auto& item) { return Of(item); });
+            return JsonList(items, [&](const auto& item) { return Of(item); });
         };
         return fmt::format(
             R"({{"launch":{},"kernel":{},"chip":"{}","fitted":{},"estimated_us":{},"launch_us":{},"bound":"{}",

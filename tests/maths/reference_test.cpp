@@ -26,7 +26,7 @@ std::string TableOfCalls(std::span<const detail::HighLevelInfo> family) {
 std::string ReferencePage() {
     return fmt::format(R"(# Reference of the high-level calls
 
-[A test](../tests/maths/reference_test.cpp) makes this page from the library's tables. Do not edit it.
+A test makes this page from the library's tables. Do not edit it.
 
 The types are those of a call's main source. [High-level calls](high-level.md) says what holds for all of them. The basic calls have
 [a table of their own](vector.md).

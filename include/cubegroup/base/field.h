@@ -10,6 +10,13 @@
 
 #include "cubegroup/base/call_site.h"
 
+// A few templates take an integer and not a Field. cubegroup-c++ then compiles again, but another compiler must be
+// asked.
+#if defined(CUBEGROUP_CHECKED) && !defined(CUBEGROUP_PLAIN_FIELDS) && \
+    (defined(CUBEGROUP_WRAPPER) || defined(CUBEGROUP_STRICT) || defined(CUBEGROUP_CHECKED_FIELDS))
+#define CUBEGROUP_FIELDS_ARE_CLASSES
+#endif
+
 namespace cubegroup::detail {
 
 /// `truncated-argument`. It does nothing on the host.
@@ -35,7 +42,7 @@ template <class T>
 using Narrow = T;
 #endif
 
-#if defined(CUBEGROUP_CHECKED) && !defined(CUBEGROUP_PLAIN_FIELDS)
+#ifdef CUBEGROUP_FIELDS_ARE_CLASSES
 /// A member of type T in a struct of parameters. Initialise it with braces or parentheses: if a number converted to a
 /// Field, `condition ? field : 0` would be ambiguous.
 template <class T>
@@ -89,7 +96,7 @@ using Field = T;
 
 }  // namespace cubegroup::detail
 
-#if defined(CUBEGROUP_CHECKED) && !defined(CUBEGROUP_PLAIN_FIELDS)
+#ifdef CUBEGROUP_FIELDS_ARE_CLASSES
 // The standard's own need both arguments to have one type.
 // NOLINTBEGIN(bugprone-std-namespace-modification,cert-dcl58-cpp,readability-identifier-naming)
 namespace std {
