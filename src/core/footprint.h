@@ -41,6 +41,7 @@ inline LaneMask FirstLanes(size_t count) {
 enum class Flow : uint8_t {
     Lanes,     ///< A source whose element i goes into element i of the result; or that result.
     Consumed,  ///< A source of which every element counts, as in a sum or an index.
+    Grouped,   ///< A source with one result for each group of elements. The instruction has a Dataflow for that.
     Selector,  ///< A source of bits. A 1 takes the element of the first operand, and a 0 that of the second.
     Opaque,    ///< A source that is not followed; or a result that counts as written whatever the sources held.
     Junk,      ///< A result that the kernel may not rely on, such as scratch.

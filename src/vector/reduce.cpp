@@ -215,13 +215,69 @@ LaneMasks WrittenGroups(const Coverage& coverage, size_t groups) {
     return {UsedGroups(coverage, 0, groups), UsedGroups(coverage, coverage.repeats - 1, groups)};
 }
 
-Footprint ConsumedSource(const VectorWork& work) {
+/// Where the results of a reduction by groups lie.
+struct GroupLayout {
+    size_t repeats;
+    size_t groups;  ///< In each repeat.
+    size_t resultBytes;
+    size_t repeatStride;  ///< In bytes.
+    LaneMasks written;
+
+    /// Calls `visit(number, offset)` for each result that is stored.
+    template <class Visitor>
+    void ForEachResult(Visitor visit) const {
+        for (size_t repeat = 0; repeat < repeats; ++repeat) {
+            const LaneMask& used = repeat + 1 == repeats ? written.lastMask : written.mask;
+            for (size_t group = 0; group < groups; ++group) {
+                if (used[group]) {
+                    visit(repeat * groups + group, repeat * repeatStride + group * resultBytes);
+                }
+            }
+        }
+    }
+};
+
+/// A result is unwritten if a lane of its group is. Kernels round their rows up, and drop the results of the extra
+/// ones.
+class GroupDataflow final : public Dataflow {
+public:
+    GroupDataflow(const VectorWork& work, const GroupLayout& layout) : work_(work), layout_(layout) {}
+
+    void Carry(std::span<std::byte* const> shadows) const override {
+        const std::vector<bool> unwritten = UnwrittenGroups(shadows[0]);
+        layout_.ForEachResult([&](size_t number, size_t offset) {
+            std::memset(shadows[1] + offset, unwritten[number] ? UINT8_MAX : 0, layout_.resultBytes);
+        });
+    }
+
+private:
+    std::vector<bool> UnwrittenGroups(std::byte* shadow) const {
+        const PlacedOperand source = work_.Place(work_.Call().a, shadow);
+        const size_t groupBytes = work_.Covered().lanes / layout_.groups * source.elementBytes;
+        std::vector<bool> unwritten;
+        for (size_t repeat = 0; repeat < layout_.repeats; ++repeat) {
+            RepeatBuffer lanes{};
+            source.Gather(work_.Covered(), repeat, lanes);
+            for (size_t group = 0; group < layout_.groups; ++group) {
+                const std::byte* first = &lanes[group * groupBytes];
+                unwritten.push_back(
+                    std::any_of(first, first + groupBytes, [](std::byte bits) { return bits != std::byte{0}; }));
+            }
+        }
+        return unwritten;
+    }
+
+    const VectorWork& work_;
+    const GroupLayout& layout_;
+};
+
+Footprint DescribeSource(const VectorWork& work, Flow flow) {
     if (work.Call().a.type == ElementType::Half) {
         Flag(CheckedRule::HalfReduce, "calls {} on half\nthe chip reduces float faster, so Cast first",
              work.Call().name);
     }
     Footprint source = work.Read(work.Call().a);
-    source.flow = Flow::Consumed;
+    source.flow = flow;
     return source;
 }
 
@@ -258,23 +314,24 @@ void RunReduce(const VectorCall& call, Reduction reduction, SourceLine at) {
     const size_t groups = GroupsOfRepeat(work);
     const ResultFormat format(reduction, call.dst.type);
     const size_t resultBytes = format.Bytes();
-    const size_t repeatStride = static_cast<size_t>(call.dst.repeatStride) * groups * resultBytes;
-    const LaneMasks written = WrittenGroups(coverage, groups);
-    std::array operands{ConsumedSource(work),
+    const GroupLayout layout{.repeats = coverage.repeats,
+                             .groups = groups,
+                             .resultBytes = resultBytes,
+                             .repeatStride = static_cast<size_t>(call.dst.repeatStride) * groups * resultBytes,
+                             .written = WrittenGroups(coverage, groups)};
+    // A lone result is surely wanted, so its unwritten data is reported here, nearest to the mistake.
+    const bool hasOneResult = coverage.repeats * groups == 1;
+    std::array operands{DescribeSource(work, hasOneResult ? Flow::Consumed : Flow::Grouped),
                         format.Describe(call, groups, std::min(groups * resultBytes, kBlockBytes))};
-    operands[1].axes[1] = {coverage.repeats, repeatStride};
-    operands[1].lanes = &written;
-    const Issued issued(work.Describe(operands));
+    operands[1].axes[1] = {coverage.repeats, layout.repeatStride};
+    operands[1].lanes = &layout.written;
+    const GroupDataflow dataflow(work, layout);
+    Instruction instruction = work.Describe(operands);
+    instruction.dataflow = &dataflow;
+    const Issued issued(instruction);
     const std::span<const Reduced> results = ReduceGroups(work, issued.Operand(0), reduction.type, groups);
     std::byte* target = issued.Operand(1);
-    for (size_t repeat = 0; repeat < coverage.repeats; ++repeat) {
-        const LaneMask& used = repeat + 1 == coverage.repeats ? written.lastMask : written.mask;
-        for (size_t group = 0; group < groups; ++group) {
-            if (used[group]) {
-                format.Store(results[repeat * groups + group], target + repeat * repeatStride + group * resultBytes);
-            }
-        }
-    }
+    layout.ForEachResult([&](size_t number, size_t offset) { format.Store(results[number], target + offset); });
     if (groups == 1 && reduction.type == ReduceType::SUM) {
         AccumulateRepeats(work, results);
     } else if (groups == 1) {
@@ -291,7 +348,7 @@ void RunReduceAll(const VectorCall& call, Reduction reduction, const LocalSpan& 
     const bool endsOnScalarPipe =
         gCore.chip->computesInUb && (reduction.type != ReduceType::SUM || call.extent.isCount);
     const std::array operands{
-        ConsumedSource(work),
+        DescribeSource(work, Flow::Consumed),
         DescribeScratch(call.name, scratch, ScratchOfReduction(work, reduction.type, format.HasIndex())),
         format.Describe(call, 1, format.Bytes())};
     Reduced total;

@@ -23,6 +23,14 @@ void PaddingThroughLanes(GM_ADDR gm, bool faulty) {
 void PaddingInReduction(GM_ADDR /*gm*/, bool faulty) {
     AscendC::WholeReduceSum(Ub<float>(4096), RaggedRow(), faulty ? 51 : 50, 1, 1, 1, 8);  // reported
 }
+void ExtraRowInReduction(GM_ADDR gm, bool faulty) {
+    AscendC::WholeReduceSum(Ub<float>(4096), RaggedRow(), 10, 8, 1, 1, 2);  // Rows of 16, so three are written.
+    CopyOutBytes(gm, Ub<float>(4096), faulty ? 16 : 12);                    // reported
+}
+void ExtraBlockInReduction(GM_ADDR gm, bool faulty) {
+    AscendC::BlockReduceMax(Ub<float>(4096), RaggedRow(), 1, 64, 1, 1, 8);
+    CopyOutBytes(gm, Ub<float>(4096), faulty ? 28 : 24);  // reported
+}
 void PaddingInScalar(GM_ADDR gm, bool faulty) {
     AscendC::DataCopy(Ub<float>(4096), RaggedRow(), 64);
     *reinterpret_cast<float*>(gm) = Ub<float>(4096).GetValue(faulty ? 50 : 49);  // reported
@@ -68,6 +76,8 @@ TEST_CASE("unwritten local memory is reported where it has an effect, and paddin
          "uninitialized-read",
          {"bytes 100 to 101 of a GM", "bytes 200 to 255 of UB", "by way of"}},
         {PaddingInReduction, "uninitialized-read", {"bytes 200 to 203 of UB, which no one has written"}},
+        {ExtraRowInReduction, "uninitialized-read", {"bytes 12 to 15 of a GM", "bytes 200 to 231 of UB"}},
+        {ExtraBlockInReduction, "uninitialized-read", {"bytes 24 to 27 of a GM", "bytes 200 to 255 of UB"}},
         {PaddingInScalar, "uninitialized-read", {"loads values that no one has written"}},
         {AccumulatorNeverCleared, "uninitialized-read", {"bytes 4096 to 4287 of UB"}},
         {PaddingThroughMaskBits, "uninitialized-read", {"bytes 200 to 203 of a GM"}},
