@@ -51,6 +51,21 @@ bool IsCubeInstruction(const Tokens& tokens, size_t index) {
             name.text.starts_with("asc_mmad") || name.text.starts_with("asc_copy_l0c2"));
 }
 
+/// Whether a function's name in `code` may lead to a call. Its own declaration does not, nor does a question about its
+/// type.
+bool MayCall(const Tokens& tokens, TokenRange code, size_t name) {
+    if (tokens[code.last - 1] == ";" && FunctionName(tokens, code) == name) {
+        return false;
+    }
+    for (size_t index = code.first; index < name; ++index) {
+        if (tokens[index].IsOneOf({"decltype", "sizeof", "noexcept"}) && tokens[index + 1] == "(" &&
+            name < tokens.After(index + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// What the code that a kernel reaches says of an AIC's work.
 class Evidence {
 public:
@@ -58,7 +73,7 @@ public:
         for (const TokenRange& range : code) {
             for (size_t index = range.first; index < range.last; ++index) {
                 if (tokens[index].IsName() && !tokens[index - 1].IsOneOf({".", "->"})) {
-                    Weigh(tokens, declarations, index);
+                    Weigh(tokens, declarations, range, index);
                 }
             }
         }
@@ -83,7 +98,7 @@ public:
     }
 
 private:
-    void Weigh(const Tokens& tokens, const Declarations& declarations, size_t index) {
+    void Weigh(const Tokens& tokens, const Declarations& declarations, TokenRange code, size_t index) {
         const Token& token = tokens[index];
         if (token == "g_coreType" && IsDefaultTemplateArgument(tokens, index)) {
             testsCore_ = true;
@@ -111,7 +126,7 @@ private:
         } else if (token.IsOneOf({"VECIN", "VECOUT", "VECCALC", "__ubuf__", "SyncAll"}) ||
                    (token == "TBuf" && tokens[index + 2] == ">")) {
             needsAivs_ = true;
-        } else if (tokens[index + 1] == "(" && declarations.IsDefinedElsewhere(token.text)) {
+        } else if (declarations.IsDefinedElsewhere(token.text) && MayCall(tokens, code, index)) {
             Note(CubeWork::Unlikely, index, fmt::format("it calls {}, which is in another file", token.text));
         }
     }

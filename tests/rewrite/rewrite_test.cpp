@@ -114,6 +114,8 @@ TEST_CASE("a kernel is mixed if an AIC has work in it, and a guess is said to be
         {"cube::Run(1);", "MIX_AIC_1_2", false},
         {"plain::Start();", "MIX_AIC_1_2", true},
         {"Elsewhere();", "AIV_ONLY", true},
+        {"using Result = decltype(Elsewhere());", "AIV_ONLY", false},
+        {"decltype(Elsewhere())* result; Elsewhere();", "AIV_ONLY", true},
         {"Typed().Init();", "MIX_AIC_1_1", false},
     }));
     INFO(body);
