@@ -19,6 +19,10 @@ TEST_CASE("the host's 16-bit floats have the chip's bits", "[host]") {
     value *= 0.5F;
     CHECK(op::bfloat16(value).value == 0x3fc0);
     CHECK(op::fp16_t(op::bfloat16(257)).toFloat() == 256);
+    const op::fp16_t infinite(1'000'000);
+    CHECK(infinite.val == 0x7c00);
+    CHECK((infinite / infinite).toFloat() == 1);
+    CHECK((infinite * op::fp16_t(-0.25F)).toFloat() == -16384);
 }
 
 TEST_CASE("the bounds-checked string functions refuse what does not fit", "[host]") {

@@ -2,6 +2,7 @@
 // It keeps to C++17.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -11,16 +12,17 @@
 
 namespace cubegroup::detail {
 
-/// Arithmetic for a class that converts to and from float. Between two of them, the result is one too.
+/// Arithmetic for a class that is made from a float, and gives one as `ToOperand()`. Between two of them, the result is
+/// one too.
 template <class Value>
 struct RoundedArithmetic {
 #define CUBEGROUP_ROUNDED_OPERATOR(symbol)                                          \
     template <class Other, std::enable_if_t<std::is_same_v<Other, Value>, int> = 0> \
     friend constexpr Value operator symbol(const Other& left, const Other& right) { \
-        return static_cast<float>(left) symbol static_cast<float>(right);           \
+        return left.ToOperand() symbol right.ToOperand();                           \
     }                                                                               \
     friend constexpr Value& operator symbol##=(Value& left, float right) {          \
-        return left = Value(static_cast<float>(left) symbol right);                 \
+        return left = Value(left.ToOperand() symbol right);                         \
     }
     CUBEGROUP_ROUNDED_OPERATOR(+)
     CUBEGROUP_ROUNDED_OPERATOR(-)
@@ -55,6 +57,13 @@ struct fp16_t : cubegroup::detail::RoundedArithmetic<fp16_t> {
     constexpr float toFloat() const { return *this; }
     constexpr double toDouble() const { return toFloat(); }
 
+    /// In the toolkit's arithmetic an infinity counts as 65536. So `fp16_t(RAND_MAX) / fp16_t(RAND_MAX)` is 1, not a
+    /// NaN.
+    constexpr float ToOperand() const {
+        constexpr float kPastLargest = 65536;
+        return std::clamp(toFloat(), -kPastLargest, kPastLargest);
+    }
+
     uint16_t val = 0;
 };
 
@@ -69,6 +78,7 @@ struct bfloat16 : cubegroup::detail::RoundedArithmetic<bfloat16> {
     constexpr bfloat16(const Number& number) : value(bfloat16_t(static_cast<float>(number)).Bits()) {}
 
     constexpr operator float() const { return bfloat16_t::FromBits(value); }
+    constexpr float ToOperand() const { return *this; }
 
     static constexpr bfloat16 round_to_bfloat16(float number) { return number; }
     static constexpr bfloat16 epsilon() { return std::numeric_limits<bfloat16_t>::epsilon(); }
