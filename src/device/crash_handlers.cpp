@@ -13,6 +13,7 @@
 #include "device/zero_divisor.h"
 #include "ipc/process.h"
 #include "report/core_record.h"
+#include "report/findings.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -78,8 +79,20 @@ void CrashOnExit(int status, void* /*unused*/) {
     RaiseFault(rule::kCoreCrashed, {}, fmt::format("called exit({})\na kernel ends by returning", status));
 }
 
+/// A plain build warns too, since it costs nothing until it happens.
+void WarnOfZeroDivisor(const CodeSite& site) {
+    constexpr CheckedRule kRule = CheckedRule::InvalidOperandWarning;
+    if ((!gCore.checked || Checks(kRule)) && !CountAgain(kRule, site)) {
+        Submit(MakeFinding(kRule, site, {},
+                           "divides an integer by zero, or the lowest one by -1\nthe chip goes on too, so this is "
+                           "harmless only if the kernel does not use the result"));
+    }
+}
+
 void CrashOnArithmetic(int signal, siginfo_t* info, void* context) {
-    if (!StepOverDivision(*info, context)) {
+    if (const std::optional<CodeSite> site = StepOverDivision(*info, context)) {
+        WarnOfZeroDivisor(*site);
+    } else {
         CrashOnSignal(signal, info, context);
     }
 }

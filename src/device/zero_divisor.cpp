@@ -4,11 +4,6 @@
 #include <dlfcn.h>
 #include <ucontext.h>
 
-#include <optional>
-
-#include "core/core.h"
-#include "report/findings.h"
-
 namespace cubegroup::detail {
 namespace {
 
@@ -61,29 +56,17 @@ bool IsInThisLibrary(const void* code) {
            own.dli_fbase == other.dli_fbase;
 }
 
-/// A plain build warns too, since it costs nothing until it happens.
-void WarnOfZeroDivisor(uintptr_t after) {
-    constexpr CheckedRule kRule = CheckedRule::InvalidOperandWarning;
-    CodeSite site;
-    site.returns[0] = after;
-    if ((!gCore.checked || Checks(kRule)) && !CountAgain(kRule, site)) {
-        Submit(MakeFinding(kRule, site, {},
-                           "divides an integer by zero, or the lowest one by -1\nthe chip goes on too, so this is "
-                           "harmless only if the kernel does not use the result"));
-    }
-}
-
 }  // namespace
 
-bool StepOverDivision(const siginfo_t& info, void* context) {
+std::optional<CodeSite> StepOverDivision(const siginfo_t& info, void* context) {
     greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
     const auto* code = reinterpret_cast<const uint8_t*>(registers[REG_RIP]);
     if (info.si_signo != SIGFPE || info.si_code != FPE_INTDIV || IsInThisLibrary(code)) {
-        return false;
+        return std::nullopt;
     }
     const std::optional<Division> division = DecodeDivision(code);
     if (!division) {
-        return false;
+        return std::nullopt;
     }
     const uint64_t dividend = static_cast<uint64_t>(registers[REG_RAX]) & division->operandMask;
     if (division->operandMask == UINT8_MAX) {
@@ -93,13 +76,15 @@ bool StepOverDivision(const siginfo_t& info, void* context) {
         registers[REG_RDX] = static_cast<greg_t>(dividend);
     }
     registers[REG_RIP] += static_cast<greg_t>(division->bytes);
-    WarnOfZeroDivisor(static_cast<uintptr_t>(registers[REG_RIP]));
-    return true;
+    CodeSite site;
+    site.returns[0] = static_cast<uintptr_t>(registers[REG_RIP]);
+    return site;
 }
 
 }  // namespace cubegroup::detail
 #else
-bool cubegroup::detail::StepOverDivision(const siginfo_t& /*info*/, void* /*context*/) {
-    return false;
+std::optional<cubegroup::detail::CodeSite> cubegroup::detail::StepOverDivision(const siginfo_t& /*info*/,
+                                                                               void* /*context*/) {
+    return std::nullopt;
 }
 #endif

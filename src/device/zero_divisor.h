@@ -3,11 +3,14 @@
 #pragma once
 
 #include <csignal>
+#include <optional>
+
+#include "report/code_site.h"
 
 namespace cubegroup::detail {
 
-/// For the handler of SIGFPE. If a kernel's own code divided an integer by zero, warns, and sets the context to go on
-/// after the division with a quotient of all ones and the dividend as the remainder. Else returns false.
-bool StepOverDivision(const siginfo_t& info, void* context);
+/// For a handler of SIGFPE. If the program's own code divided an integer by zero, sets the context to go on after the
+/// division, with a quotient of all ones and the dividend as the remainder. Returns its place, or else nothing.
+std::optional<CodeSite> StepOverDivision(const siginfo_t& info, void* context);
 
 }  // namespace cubegroup::detail

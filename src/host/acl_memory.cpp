@@ -103,9 +103,11 @@ aclError aclrtFreeHost(void* hostPtr) {
     return hostPtr == nullptr ? RefuseHarmlessly("aclrtFreeHost was given null") : AclCall("aclrtFreeHost", [&] {
         const std::lock_guard lock(HostBlocks::Get().mutex);
         if (HostBlocks::Get().sizes.erase(static_cast<std::byte*>(hostPtr)) == 0) {
-            throw cubegroup::UsageError("the address was freed already, or is not from aclrtMallocHost");
+            return RefuseHarmlessly(
+                "aclrtFreeHost was given an address that was freed already, or is not from aclrtMallocHost");
         }
         std::free(hostPtr);
+        return ACL_SUCCESS;
     });
 }
 

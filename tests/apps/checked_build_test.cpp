@@ -36,6 +36,12 @@ TEST_CASE("every kind of access is hooked, and warnings can fail a run and go to
     CHECK(Run({"cubegroup-launch", "--disable-rules", "uninitialized-read", "--", program, "dirty"}).err.empty());
     CHECK_THAT(Run({"cubegroup-launch", "--advise", "--", program, "cleared"}).err, Says("[small-transfer]"));
     CHECK_THAT(Run({program, "cube"}).err, Says("[not-on-chip]") && Says("calls Fill in a kernel that has only AIVs"));
+#ifdef __x86_64__
+    const Outcome divided = Run({program, "divide"});
+    CHECK(divided.status == 0);
+    CHECK(divided.out == "7");
+    CHECK_THAT(divided.err, Says("checked_accesses.asc:") && Says("warning: the host divides an integer by zero"));
+#endif
 }
 
 TEST_CASE("a strict build fails on a warning, unless the environment says otherwise", "[wrapper]") {

@@ -45,6 +45,7 @@ TEST_CASE("launches work in templates, lambdas, macros and headers, and not in c
           "1 1.5 1\n2 2.0 0\n3 3.0 1\n4 4.0 1\n5 1\n6 1\n"
           "Print<0><<<1>>>(0); \" Print<<<1>>>(\n"
           "scale 18\nscale 27\nscale 36\n");
+    CHECK_THAT(outcome.err, Says("warning: aclrtFreeHost was given an address"));
 }
 
 TEST_CASE("each error has its code and its message, and the program exits 1 though it returns 0", "[host]") {

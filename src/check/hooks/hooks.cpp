@@ -1,6 +1,7 @@
 // What a checked program calls before each load and store. The names are those that -fsanitize=kernel-address emits,
 // and those that the linker's --wrap gives to the mem functions. No sanitizer runtime is linked.
 #include "check/scalar_access.h"
+#include "host/host_division.h"
 
 namespace {
 
@@ -9,6 +10,11 @@ namespace {
         [[unlikely]] {
         cubegroup::detail::BeforeScalarAccess(address, bytes, stores);
     }
+}
+
+/// Its priority puts it before the constructors of the program's globals.
+[[gnu::constructor(101)]] void PrepareCheckedHost() {
+    cubegroup::detail::SurviveHostDivisions();
 }
 
 }  // namespace
