@@ -62,8 +62,8 @@ std::vector<CacheEntry> EntriesFor(const HeaderPrefix& prefix, std::string key, 
     size_t hashed = 0;
     for (const PrefixEnd& end : prefix.ends) {
         if (end.inPrefix >= kLeastGainBytes && end.inPrefix > hashed) {
-            key = fmt::format("{:016x}",
-                              std::hash<std::string>()(key + prefix.text.substr(hashed, end.inPrefix - hashed)));
+            key.append(prefix.text, hashed, end.inPrefix - hashed);
+            key = fmt::format("{:016x}", std::hash<std::string>()(key));
             hashed = end.inPrefix;
             entries.push_back({end, folder / (key + ".gch"), folder / (key + ".seen"), folder / (key + ".refused")});
         }

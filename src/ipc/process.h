@@ -31,7 +31,7 @@ public:
     /// Runs `main`, which must not return, in a new process with every signal blocked. Throws ResourceError.
     ///
     /// The process may end before `main`, as inherited_locks.h explains. `earlierTries` makes it slower to give up.
-    pid_t Fork(const std::function<void()>& main, int earlierTries);
+    pid_t Fork(const std::function<void()>& main, int earlierTries = 0);
 
     /// In a child: its stack and the guard below it. An access there that faults is a stack overflow.
     AddressRange StackAndGuard() const { return stackAndGuard_; }

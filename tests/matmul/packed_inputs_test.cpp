@@ -70,7 +70,7 @@ void RequireSums(const Buffer<int32_t>& c, Extents shape, Term term) {
             for (int k = 0; k < shape.k; ++k) {
                 sum += term(row, column, k);
             }
-            if (const int32_t found = c[static_cast<size_t>(row * shape.n + column)]; found != sum) {
+            if (const int32_t found = c[static_cast<size_t>(int64_t{row} * shape.n + column)]; found != sum) {
                 FAIL("C[" << row << "][" << column << "] is " << found << ", not " << sum);
             }
         }
@@ -124,7 +124,7 @@ TEST_CASE("a matmul multiplies by a sparse B", "[matmul]") {
         const int indexRows = (shape.n + 15) / 16 * 16;
         const auto a = RandomBuffer<uint8_t>(device, shape.m * shape.k, engine);
         const auto b = RandomBuffer<uint8_t>(device, shape.n * kept, engine);
-        const auto index = device.Allocate<uint8_t>(static_cast<size_t>(indexRows * ((kept + 31) / 32) * 8));
+        const auto index = device.Allocate<uint8_t>(static_cast<size_t>(int64_t{indexRows} * ((kept + 31) / 32) * 8));
         std::fill(index.begin(), index.end(), 0);
         std::vector<int> places;  // Along K, of each element of b.
         for (int column = 0; column < shape.n; ++column) {
@@ -140,8 +140,8 @@ TEST_CASE("a matmul multiplies by a sparse B", "[matmul]") {
         const PackedProduct product{tiling, a.data(), b.data(), index.data(), c.data(), true, round % 2 == 1};
         CHECK(device.Launch(SparseKernel, product).warnings.empty());
         RequireSums(c, {shape.m, shape.n, kept}, [&](int row, int column, int element) {
-            const auto inB = static_cast<size_t>(column * kept + element);
-            return static_cast<int8_t>(a[static_cast<size_t>(row * shape.k + places[inB])]) *
+            const auto inB = static_cast<size_t>(int64_t{column} * kept + element);
+            return static_cast<int8_t>(a[static_cast<size_t>(int64_t{row} * shape.k + places[inB])]) *
                    static_cast<int8_t>(b[inB]);
         });
         index[0] = 3;

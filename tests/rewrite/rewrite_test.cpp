@@ -70,7 +70,7 @@ TEST_CASE("a generic kernel has the type of what it is instantiated with", "[rew
     };
     CHECK_THAT(rewritten("").text, Says("KERNEL_TYPE_AIV_ONLY"));
     CHECK_THAT(rewritten("Work();").text, Says("KERNEL_TYPE_MIX_AIC_1_2"));
-    CHECK(rewritten("").warnings + rewritten("Work();").warnings == "");
+    CHECK((rewritten("").warnings + rewritten("Work();").warnings).empty());
     CHECK(rewritten("").needsConstantCoreType);
 }
 

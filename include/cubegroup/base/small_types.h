@@ -9,6 +9,7 @@ namespace AscendC {
     struct name {                  \
         uint8_t bits;              \
     };
+// NOLINTBEGIN(readability-identifier-naming): the vendor's names
 CUBEGROUP_SMALL_TYPE(hifloat8_t)
 CUBEGROUP_SMALL_TYPE(fp8_e4m3fn_t)
 CUBEGROUP_SMALL_TYPE(fp8_e5m2_t)
@@ -17,6 +18,7 @@ CUBEGROUP_SMALL_TYPE(fp4x2_e1m2_t)
 CUBEGROUP_SMALL_TYPE(fp4x2_e2m1_t)
 CUBEGROUP_SMALL_TYPE(int2b_t)
 CUBEGROUP_SMALL_TYPE(uint1b_t)
+// NOLINTEND(readability-identifier-naming)
 #undef CUBEGROUP_SMALL_TYPE
 
 }  // namespace AscendC

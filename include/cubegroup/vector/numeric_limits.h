@@ -33,7 +33,7 @@ template <class T>
 struct NumericLimits {
 private:
     using Floats = cubegroup::detail::FloatLimits<T>;
-    static_assert(__NPU_ARCH__ == 3510 && sizeof(T) > 0, "arch 2201 has no NumericLimits");
+    static_assert(__NPU_ARCH__ == 3510 && !std::is_void_v<T>, "arch 2201 has no NumericLimits");
 
 public:
     static constexpr T Max() {
