@@ -60,6 +60,15 @@ std::string ReadToEnd(int fd) {
     return text;
 }
 
+/// A definition may name a tiling or an inference function that another file has. A probe needs only its address.
+void LoadPlaceholderFor(const std::string& symbol, ScratchFolder& scratch) {
+    const std::string source = scratch.NewPath("placeholder.cpp");
+    const std::string library = scratch.NewPath("placeholder.so");
+    WriteWholeFile(source, fmt::format("extern \"C\" void {}() {{ __builtin_trap(); }}\n", symbol));
+    RunStep(HostCompiler() + Command{"-shared", "-fPIC", "-nostdlib", source, "-o", library});
+    dlopen(library.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+}
+
 }  // namespace
 
 Command HostCompiler() {
@@ -138,8 +147,15 @@ void LoadProbe(const Command& compilerAndInputs, ScratchFolder& scratch) {
             Command{"-DCUBEGROUP_PROBE", "-std=gnu++20", "-w", "-Wno-narrowing", "-shared", "-fPIC",
                     "-fvisibility=hidden", "-Wl,-z,lazy", "-o", library} +
             LinkOptions());
-    if (dlopen(library.c_str(), RTLD_LAZY) == nullptr) {
-        throw UsageError(fmt::format("cannot load the compiled code: {}", dlerror()));  // NOLINT(concurrency-mt-unsafe)
+    std::string lastSymbol;
+    while (dlopen(library.c_str(), RTLD_LAZY) == nullptr) {
+        const std::string error = dlerror();  // NOLINT(concurrency-mt-unsafe): there is one thread
+        const std::string symbol = error.substr(error.find_last_of(' ') + 1);
+        if (symbol == lastSymbol || !detail::Demangle(symbol.c_str()).ends_with("Context*)")) {
+            throw UsageError("cannot load the compiled code: " + error);
+        }
+        LoadPlaceholderFor(symbol, scratch);
+        lastSymbol = symbol;
     }
 }
 

@@ -10,9 +10,10 @@ source "$("$1" --print-toolkit)/set_env.sh"
 cp -r "$2" "$3/project"
 cp -r "$2/../operator_neighbour" "$3"
 cd "$3"
-cmake -S project -B build
+cmake -S project -B build -DCMAKE_INSTALL_PREFIX="$3/prefix"
 cmake --build build --target binary package
-build/custom_opp_*.run --install-path=opp
+test -x build/custom_opp_*.run
+prefix/custom_opp_*.run --install-path=opp
 api=$3/opp/vendors/tested/op_api
 links="-L$api/lib -L$ASCEND_HOME_PATH/lib64 -Wl,-rpath,$api/lib:$ASCEND_HOME_PATH/lib64 -Wl,--no-as-needed -lcust_opapi"
 c++ -std=c++11 -Wall -Werror project/call_aclnn.cpp -I"$ASCEND_HOME_PATH/include" -I"$api/include" $links -lnnopbase -o aclnn

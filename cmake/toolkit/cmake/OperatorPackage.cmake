@@ -108,14 +108,17 @@ endfunction()
 
 # A .run file: a script with the package's folder after it, as an archive.
 function(cubegroup_op_add_installer package staged)
-    cubegroup_op_recall(${package} install_path)
+    cubegroup_op_recall(${package} installer_folders)
     string(TOLOWER "custom_opp_${CMAKE_SYSTEM_NAME}_${CMAKE_SYSTEM_PROCESSOR}.run" name)
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/operator_installer.sh")
-    add_custom_target(${package}_installer
-        COMMAND sh -c [[mkdir -p "$1" && { cat "$3" && tar -czf - -C "$4/.." "$5"; } > "$1/$2" && chmod +x "$1/$2"]] sh
-                "${install_path}" "${name}" "${script}" "${staged}" ${package}
-        COMMENT "Writing ${name}"
-        VERBATIM)
+    add_custom_target(${package}_installer)
+    foreach(folder IN LISTS installer_folders)
+        add_custom_command(TARGET ${package}_installer POST_BUILD
+            COMMAND sh -c [[mkdir -p "$1" && { cat "$3" && tar -czf - -C "$4/.." "$5"; } > "$1/$2" && chmod +x "$1/$2"]] sh
+                    "${folder}" "${name}" "${script}" "${staged}" ${package}
+            COMMENT "Writing ${folder}/${name}"
+            VERBATIM)
+    endforeach()
     add_dependencies(${package}_installer ${package}_library)
     add_dependencies(package ${package}_installer)
 endfunction()

@@ -4,7 +4,7 @@ project(test_operators CXX)
 find_package(ASC REQUIRED)
 set(ASCEND_COMPUTE_UNIT ascend310p ascend910b)
 
-npu_op_package(tested TYPE RUN CONFIG INSTALL_PATH ${CMAKE_BINARY_DIR})
+npu_op_package(tested TYPE RUN)
 
 npu_op_code_gen(SRC op_host/definitions.cpp PACKAGE tested OUT_DIR ${ASCEND_AUTOGEN_PATH})
 file(GLOB generated ${ASCEND_AUTOGEN_PATH}/aclnn_*.cpp)

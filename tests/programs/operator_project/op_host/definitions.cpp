@@ -1,5 +1,9 @@
 #include "register/op_def_registry.h"
 
+namespace optiling {
+ge::graphStatus TileKeepAbove(gert::TilingContext* context);
+}  // namespace optiling
+
 namespace ops {
 
 /// y = x + steps * shift, or the negative of that. Its kernel is a tiling template.
@@ -39,7 +43,7 @@ struct KeepAbove : OpDef {
         Input("x").DataType({ge::DT_INT32});
         Input("limit").DataType({ge::DT_INT64}).ValueDepend(REQUIRED);
         Output("kept").DataType({ge::DT_INT32}).OutputShapeDependOnCompute();
-        AICore().AddConfig("ascend310p");
+        AICore().SetTiling(optiling::TileKeepAbove).AddConfig("ascend310p");
     }
 };
 OP_ADD(KeepAbove);

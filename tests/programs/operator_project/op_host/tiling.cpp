@@ -52,6 +52,9 @@ ge::graphStatus TileSumEach(gert::TilingContext* context) {
     return context->SetBlockDim(1);
 }
 
+}  // namespace
+
+/// The definition names this one.
 ge::graphStatus TileKeepAbove(gert::TilingContext* context) {
     int64_t limit = 0;
     if (!Ops::Base::GetConstInt(context, 1, limit)) {
@@ -62,10 +65,7 @@ ge::graphStatus TileKeepAbove(gert::TilingContext* context) {
     return context->SetBlockDim(1);
 }
 
-}  // namespace
-
 IMPL_OP_OPTILING(Affine).Tiling(TileAffine).TilingParse<AffineCompileInfo>(ParseAffine);
 IMPL_OP_OPTILING(SumEach).Tiling(TileSumEach);
-IMPL_OP_OPTILING(KeepAbove).Tiling(TileKeepAbove);
 
 }  // namespace optiling
