@@ -2,7 +2,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/LibraryHeaders.cmake)
 
 # The names by which build files link the vendor's libraries. Each of them is libcubegroup.
 set(CUBEGROUP_VENDOR_LIBRARIES
-    acl_op_compiler acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph graph_base
+    acl_op_compiler acl_rt acl_rtc ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph graph graph_base
     mmpa nnopbase opp_registry platform profapi register rt2_registry runtime tiling_api unified_dlog)
 
 # Lays out a folder like the vendor's toolkit in `folder`: the files of cmake/toolkit, and links to our commands, headers

@@ -6,6 +6,7 @@
 #include "base/names.h"
 #include "cubegroup/core/kernel_type.h"
 #include "device/run_launch.h"
+#include "memory/gm_access.h"
 #include "trace/output_digest.h"
 
 namespace cubegroup::detail {
@@ -63,16 +64,32 @@ void DeviceCore::EndIdleCores() {
     }
 }
 
-void DeviceCore::CheckPointers(const KernelCall& call) const {
+void* ConfinedToGm(const void* pointer) {
+    // Aligned as an allocation is, and in the lowest page, which is never mapped.
+    constexpr uintptr_t kUnmappedAddress = 0x200;
+    if (pointer == nullptr || gGm.map.Contains(pointer)) {
+        return const_cast<void*>(pointer);
+    }
+    return reinterpret_cast<void*>(kUnmappedAddress);
+}
+
+void DeviceCore::CheckPointers(const KernelCall& call) {
     const GmMap& map = Memory()->Map();
     for (size_t index = 0; index < call.arguments; ++index) {
         const void* pointer = call.pointers[index];
-        if (pointer != nullptr && !map.Find(pointer)) {
-            throw UsageError(fmt::format("argument {} of the kernel points to {}, which is {}", index + 1, pointer,
-                                         map.Contains(pointer)
-                                             ? "GM that was freed or never allocated"
-                                             : "not in this Device's GM: cores cannot see the host's own memory"));
+        if (pointer == nullptr || map.Find(pointer)) {
+            continue;
         }
+        const std::string argument = fmt::format("argument {} of the kernel points to {}", index + 1, pointer);
+        if (map.Contains(pointer)) {
+            throw UsageError(argument + ", which is GM that was freed or never allocated");
+        }
+        const std::string message =
+            argument + ", which is not in this Device's GM: cores cannot see the host's own memory";
+        if (!call.allowsStrayPointers) {
+            throw UsageError(message);
+        }
+        printer_.PrintLaunchWarning(message + "\n  note: the launch fails if the kernel uses that pointer", call.at);
     }
 }
 
@@ -102,8 +119,8 @@ LaunchSummary DeviceCore::Launch(const KernelCall& call, const LaunchShape& shap
         throw UsageError(
             "this program mixes checked and plain files; build all that use cubegroup with --check, or none");
     }
-    CheckPointers(call);
     const std::lock_guard lock(launching_);
+    CheckPointers(call);
     LaunchOutcome outcome;
     try {
         outcome = RunLaunch(settings_, pool_, waiter_, {++launches_, shape, call.entry, systemWorkspace_}, call);

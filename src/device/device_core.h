@@ -35,7 +35,7 @@ public:
 private:
     void DigestHostVisibleGm() const;
 
-    void CheckPointers(const KernelCall& call) const;
+    void CheckPointers(const KernelCall& call);
     void RecoverFrom(const Report& failure);
     void AddToTotals(const LaunchSummary& summary, int64_t nanoseconds);
 

@@ -57,6 +57,12 @@ void ReportPrinter::PrintWarnings(const std::vector<Report>& warnings) {
     }
 }
 
+void ReportPrinter::PrintLaunchWarning(const std::string& message, SourceLine at) {
+    if (settings_.printReports && printed_.emplace("", at.file != nullptr ? at.file : "", at.line).second) {
+        PrintToStderr(fmt::format("{}: warning: {}\n", at.file != nullptr ? ToString(at) : "cubegroup", message));
+    }
+}
+
 void ReportPrinter::PrintFault(const KernelFault& fault) const {
     if (settings_.printReports && !gCallerShowsReports) {
         PrintToStderr(fmt::format("{}\n", fault.what()));

@@ -23,6 +23,9 @@ public:
     /// Leaves out what an earlier launch has said at the same line.
     void PrintWarnings(const std::vector<Report>& warnings);
 
+    /// For a mistake of the host's. It is printed once for each line that launches.
+    void PrintLaunchWarning(const std::string& message, SourceLine at);
+
     /// Once a fault has been printed, one that no one catches ends the program with status 1 and not with an abort.
     /// That is not so if the library is a guest.
     void PrintFault(const KernelFault& fault) const;

@@ -3,6 +3,7 @@
 
 #include "check/shadow.h"
 #include "host/acl_call.h"
+#include "host/stream_capture.h"
 #include "trace/output_digest.h"
 
 namespace cubegroup::detail {
@@ -115,11 +116,14 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, a
     return aclrtMemcpyAsync(dst, destMax, src, count, kind, nullptr);
 }
 
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind /*kind*/,
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream) {
     return AclCall("aclrtMemcpy", [&] {
         RequireStream(stream);
-        if (count > 0) {
+        if (IsCaptured(stream)) {
+            CaptureTask(stream, "copy",
+                        [=](aclrtStream runner) { return aclrtMemcpyAsync(dst, destMax, src, count, kind, runner); });
+        } else if (count > 0) {
             CheckRange(dst, count, destMax, "destination");
             CheckRange(src, count, count, "source");
             std::memmove(dst, src, count);
@@ -139,7 +143,10 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
     return AclCall("aclrtMemset", [&] {
         RequireStream(stream);
-        if (count > 0) {
+        if (IsCaptured(stream)) {
+            CaptureTask(stream, "fill",
+                        [=](aclrtStream runner) { return aclrtMemsetAsync(devPtr, maxCount, value, count, runner); });
+        } else if (count > 0) {
             CheckRange(devPtr, count, maxCount, "destination");
             std::memset(devPtr, value, count);
             NoteInitialised(DefaultDevice().Memory()->Map(), devPtr, count);

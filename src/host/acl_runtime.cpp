@@ -7,6 +7,7 @@
 #include "cubegroup/host/platform.h"
 #include "host/acl_call.h"
 #include "host/acl_options.h"
+#include "host/stream_capture.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -202,6 +203,9 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 aclError aclrtSynchronizeStream(aclrtStream stream) {
     return AclCall("aclrtSynchronizeStream", [&] {
         RequireStream(stream);
+        if (IsCaptured(stream)) {
+            throw cubegroup::UsageError("the stream is being captured, so its work has not run");
+        }
         return NoteLastError(Streams::Get().TakeError(stream));
     });
 }
@@ -252,6 +256,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
     return AclCall("aclrtRecordEvent", [&] {
         RequireStream(stream);
         Events().With(event, [](Handles::Time& time) { time = std::chrono::steady_clock::now(); });
+        CaptureEventRecord(stream, event);
     });
 }
 
@@ -259,6 +264,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
     return AclCall("aclrtStreamWaitEvent", [&] {
         RequireStream(stream);
         Events().TimeOf(event);
+        CaptureEventWait(stream, event);
     });
 }
 

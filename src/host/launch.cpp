@@ -5,6 +5,7 @@
 #include "host/acl_call.h"
 #include "host/kernel_registry.h"
 #include "host/launch_tap.h"
+#include "host/stream_capture.h"
 
 namespace cubegroup::detail {
 namespace {
@@ -82,6 +83,37 @@ LaunchShape ShapeOnCores(KernelMetaType type, CoreCounts cores) {
     return {cores.aics, cores.aivs, cores.aics, CeilDiv(cores.aivs, cores.aics)};
 }
 
+/// A launch with its own copy of the arguments, for a graph to run later.
+class CapturedLaunch {
+public:
+    CapturedLaunch(const KernelCall& call, const LaunchConfig& config)
+        : call_(call),
+          config_(config),
+          closure_(CeilDiv(call.closureBytes, sizeof(Line))),
+          pointers_(call.pointers, call.pointers + call.arguments) {
+        std::memcpy(closure_.data(), call.closure, call.closureBytes);
+    }
+
+    aclError operator()(aclrtStream stream) const {
+        KernelCall call = call_;
+        call.closure = closure_.data();
+        call.pointers = pointers_.data();
+        LaunchConfig config = config_;
+        config.stream = stream;
+        return LaunchOnStream(call, config);
+    }
+
+private:
+    struct alignas(kCacheLineBytes) Line {
+        std::array<std::byte, kCacheLineBytes> bytes;
+    };
+
+    KernelCall call_;
+    LaunchConfig config_;
+    std::vector<Line> closure_;
+    std::vector<const void*> pointers_;
+};
+
 }  // namespace
 
 LaunchTap::LaunchTap() {
@@ -95,6 +127,10 @@ LaunchTap::~LaunchTap() {
 int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
     const auto run = [&] {
         RequireStream(config.stream);
+        if (IsCaptured(config.stream)) {
+            CaptureTask(config.stream, "kernel", CapturedLaunch(call, config));
+            return;
+        }
         const std::optional<KernelMetaType> type = ProbeType(call, config.tilingKey).type;
         if (!type) {
             throw UsageError("the function is not a __global__ one that cubegroup-c++ compiled");
@@ -105,7 +141,9 @@ int LaunchOnStream(const KernelCall& call, const LaunchConfig& config) {
                                 : CheckedShape(chosen, config.blocks, LaunchOrigin::Stream, config.tilingKey);
         shape.workspace = config.workspace;
         shape.dynamicUbBytes = config.dynamicUbBytes;
-        LaunchSummary summary = DefaultDevice().Launch(call, shape);
+        KernelCall onStream = call;
+        onStream.allowsStrayPointers = !config.throws;
+        LaunchSummary summary = DefaultDevice().Launch(onStream, shape);
         if (gLaunchTap != nullptr) {
             gLaunchTap->summary = std::move(summary);
         }

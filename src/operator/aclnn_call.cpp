@@ -1,6 +1,7 @@
 // The two steps of an aclnn call. The first checks the arguments and tiles, and the second launches.
 #include <algorithm>
 
+#include "host/stream_capture.h"
 #include "operator/aclnn_objects.h"
 #include "operator/element_values.h"
 #include "operator/operator_run.h"
@@ -320,7 +321,14 @@ aclnnStatus LaunchAclnnCall(const char* type, void* workspace, uint64_t workspac
         if (!prepared->IsRepeatable()) {
             Executors().Remove(executor);
         }
-        return prepared->Launch(static_cast<std::byte*>(workspace), stream);
+        const auto launch = [prepared, workspace](aclrtStream runner) -> aclError {
+            return prepared->Launch(static_cast<std::byte*>(workspace), runner);
+        };
+        if (IsCaptured(stream)) {
+            CaptureTask(stream, type, launch);
+            return ACL_SUCCESS;
+        }
+        return launch(stream);
     });
 }
 

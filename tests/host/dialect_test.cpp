@@ -51,14 +51,21 @@ TEST_CASE("launches work in templates, lambdas, macros and headers, and not in c
 TEST_CASE("each error has its code and its message, and the program exits 1 though it returns 0", "[host]") {
     const Outcome outcome = Run({"cubegroup-test-dialect", "errors"});
     CHECK(outcome.status == 1);
-    CHECK(outcome.out ==
-          "fault 507015\nthen 0\nhang 507014\nblocks 100000\npointer 100000\nstub 100000\ndevice 107001\n"
+    CHECK(outcome.out == "fault 507015\nthen 0\nhang 507014\nblocks 100000\npointer 507015\n5 0\nunused pointer 0\n"\n
+          "stub 100000\ndevice 107001\n"
           "copy 100000\nrange 100000\nfree 100000\nstream 107003\nmemory 207001\n");
-    for (const char* phrase : {"dialect.asc:", "to 65568 of a GM allocation of 65536 [out-of-bounds]",
-                               "49 blocks on 48 cores", "need 25 AICs", "argument 1", "another number of arguments: 3",
-                               "no device 9", "leave the destination's allocation", "out of GM"}) {
+    for (const char* phrase :
+         {"dialect.asc:", "to 65568 of a GM allocation of 65536 [out-of-bounds]", "49 blocks on 48 cores",
+          "need 25 AICs", "warning: argument 1", "warning: argument 2", "another number of arguments: 3", "no device 9",
+          "leave the destination's allocation", "out of GM"}) {
         CHECK_THAT(outcome.err, Says(phrase));
     }
+}
+
+TEST_CASE("captured work runs each time that its graph does, and not before", "[host]") {
+    const Outcome outcome = Run({"cubegroup-test-dialect", "graph"});
+    CHECK(outcome.out == "synchronise 100000\ncaptured 0 -1\nran 21\nran 42\ndestroyed 100000\nnot joined 100000 42\n");
+    CHECK_THAT(outcome.err, Says("is being captured") && Says("has not waited"));
 }
 
 TEST_CASE("ICPU_RUN_KF works with a plain compiler", "[host]") {

@@ -61,3 +61,13 @@ bisheng --npu-arch=dav-2201 -O0 -Icommon -xasc asc_language/kernel.asc -lib -o l
 "${CXX:-c++}" -std=c++17 -Icommon -I"$ASCEND_HOME_PATH/include" asc_language/main.cpp libkernel.a \
     -L"$ASCEND_HOME_PATH/lib64" -lascendcl -o by-hand
 expect 0 "result 6" ./by-hand
+
+echo "== compilation at run time, checked"
+"${CXX:-c++}" -std=c++17 -Wall -Werror -I"$ASCEND_HOME_PATH/include" common/compiled_at_run_time.cpp \
+    -L"$ASCEND_HOME_PATH/lib64" -lascendcl -lacl_rtc -o rtc
+CUBEGROUP_CHECK=1 expect 1 "binary 176000, result 17.5" ./rtc
+for code in "name 100000" "unloaded 100000" "text 100000" "compile 176003" "line 2"; do
+    grep -q "$code," output
+done
+grep -q "desc=7" output
+[[ $(grep -c "warning:" output) == 0 ]]

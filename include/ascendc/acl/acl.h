@@ -5,3 +5,5 @@
 #include <cstring>
 
 #include "cubegroup/host/acl.h"
+#include "cubegroup/host/acl_binary.h"
+#include "cubegroup/host/acl_graph.h"

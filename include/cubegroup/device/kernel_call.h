@@ -21,7 +21,8 @@ struct KernelCall {
     const void* const* pointers;  ///< For each argument, its value if it points to data; else null.
     size_t arguments;
     SourceLine at;
-    const void* function = nullptr;  ///< The kernel, if it was given by its address. It serves only to name it.
+    const void* function = nullptr;    ///< The kernel, if it was given by its address. It serves only to name it.
+    bool allowsStrayPointers = false;  ///< As on the card, a pointer outside GM does no harm until it is used.
 };
 
 /// Backtraces end at this function's name.
@@ -32,11 +33,25 @@ void InvokeKernel(const void* closure) {
 }
 
 template <class Value>
+inline constexpr bool kPointsToData = std::is_pointer_v<Value> && !std::is_function_v<std::remove_pointer_t<Value>>;
+
+template <class Value>
 const void* DataPointer([[maybe_unused]] const Value& value) {
-    if constexpr (std::is_pointer_v<Value> && !std::is_function_v<std::remove_pointer_t<Value>>) {
+    if constexpr (kPointsToData<Value>) {
         return const_cast<const void*>(static_cast<const volatile void*>(value));
     } else {
         return nullptr;
+    }
+}
+
+/// On a core: `pointer` if it is null or in GM, and else an address at which every access faults. So a kernel may be
+/// given a pointer that it never uses, and still cannot read its process's old copy of the host's memory.
+void* ConfinedToGm(const void* pointer);
+
+template <class Value>
+void ConfineArgument([[maybe_unused]] Value& value) {
+    if constexpr (kPointsToData<Value>) {
+        value = static_cast<Value>(ConfinedToGm(DataPointer(value)));
     }
 }
 
@@ -55,7 +70,10 @@ decltype(auto) WithKernelCall(Launch&& launch, SourceLine at, Kernel kernel, Val
     static_assert((std::is_trivially_copyable_v<Values> && ...),
                   "a kernel's arguments must be trivially copyable: a core has only an old copy of the host's heap");
     const std::array<const void*, sizeof...(Values)> pointers{DataPointer(values)...};
-    auto closure = [kernel, values...]() mutable { kernel(values...); };
+    auto closure = [kernel, values...]() mutable {
+        (ConfineArgument(values), ...);
+        kernel(values...);
+    };
     static_assert(sizeof(closure) <= kMaxArgumentBytes && alignof(decltype(closure)) <= 64,
                   "a kernel's arguments must fit in 32 KiB");
     return launch(KernelCall{&InvokeKernel<decltype(closure)>, &closure, sizeof(closure), pointers.data(),

@@ -121,6 +121,9 @@ Param FromStubArgument(const StubArgument& argument) {
 
 template <class... Params, size_t... kIndices>
 int LaunchStubArguments(void (*kernel)(Params...), const StubCall& call, std::index_sequence<kIndices...> /*indices*/) {
+    if (call.addresses != nullptr) {
+        return LaunchWith(call.config, kernel, *static_cast<const std::decay_t<Params>*>(call.addresses[kIndices])...);
+    }
     [[maybe_unused]] const StubArgument* arguments = call.arguments;
     int suited = 0;
     if (call.argumentCount != sizeof...(Params)) {

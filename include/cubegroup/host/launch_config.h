@@ -67,6 +67,7 @@ struct StubCall {
     LaunchConfig config;
     const StubArgument* arguments;
     size_t argumentCount;
+    void* const* addresses = nullptr;  ///< In place of `arguments`: where a value of each parameter's own type is.
 };
 
 }  // namespace cubegroup::detail

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "acl/acl.h"
+#include "cubegroup/host/acl_compile.h"
