@@ -25,7 +25,7 @@ union aclrtBinaryLoadOptionValue {
 };
 
 /// No option has an effect, since each kernel tells its own type.
-struct aclrtBinaryLoadOption {
+struct aclrtBinaryLoadOption {  // NOLINT(bugprone-tagged-union-member-count): the vendor's layout
     aclrtBinaryLoadOptionType type;
     aclrtBinaryLoadOptionValue value;
 };
