@@ -51,7 +51,8 @@ TEST_CASE("launches work in templates, lambdas, macros and headers, and not in c
 TEST_CASE("each error has its code and its message, and the program exits 1 though it returns 0", "[host]") {
     const Outcome outcome = Run({"cubegroup-test-dialect", "errors"});
     CHECK(outcome.status == 1);
-    CHECK(outcome.out == "fault 507015\nthen 0\nhang 507014\nblocks 100000\npointer 507015\n5 0\nunused pointer 0\n"\n
+    CHECK(outcome.out ==
+          "fault 507015\nthen 0\nhang 507014\nblocks 100000\npointer 507015\n5 0\nunused pointer 0\n"
           "stub 100000\ndevice 107001\n"
           "copy 100000\nrange 100000\nfree 100000\nstream 107003\nmemory 207001\n");
     for (const char* phrase :
