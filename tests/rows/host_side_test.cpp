@@ -18,6 +18,7 @@ namespace {
 using namespace AscendC;
 
 static_assert(sizeof(SoftMaxTiling) == 64 && sizeof(LayerNormTiling) == 104 && sizeof(TopkTiling) == 112);
+static_assert(alignof(SoftMaxTiling) == alignof(optiling::SoftMaxTiling));
 
 TEST_CASE("a softmax's tiling covers its rows within the scratch, and nests in an operator's", "[rows]") {
     const TensorShape shape = ShapeOf({5, 20, 128});

@@ -28,6 +28,13 @@ namespace {
 static_assert(LayoutOf<optiling::Outer>().size == 232 && LayoutOf<optiling::Outer>().padding == 12 &&
               LayoutOf<optiling::Outer>().smallestSize == 224);
 
+/// A kernel may read the host's struct through a plain one with the same fields.
+struct PlainMirror {
+    uint32_t first;
+    AscendC::tiling::TCubeTiling cube;
+};
+static_assert(offsetof(PlainMirror, cube) == 8);
+
 TEST_CASE("tiling data is saved by the 8-byte rule, and a kernel reads it back", "[tiling]") {
     optiling::Outer outer;
     const uint16_t list[] = {0x0302, 0x0504, 0x0706};

@@ -17,7 +17,9 @@
 namespace AscendC::tiling {
 
 /// Fifty int32_t. M, N, Ka and Kb are the whole matrices; singleCore* one core's piece; base* one cube operation.
-struct TCubeTiling {
+/// It is aligned as a nested tiling struct is, so that a plain struct in a kernel can mirror one that the macros
+/// define.
+struct alignas(8) TCubeTiling {
 #define CUBEGROUP_TILING_FIELD(name) int32_t name = 0;
     CUBEGROUP_FOR_EACH_TILING_FIELD(CUBEGROUP_TILING_FIELD)
 #undef CUBEGROUP_TILING_FIELD

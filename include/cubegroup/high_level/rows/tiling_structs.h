@@ -125,7 +125,7 @@
 #define CUBEGROUP_PLAIN_FIELD(type, name) type name = 0;
 #define CUBEGROUP_PLAIN_TILING(Name, FIELDS) \
     namespace AscendC::tiling {              \
-    struct Name {                            \
+    struct alignas(8) Name {                 \
         FIELDS(CUBEGROUP_PLAIN_FIELD)        \
     };                                       \
     }                                        \
