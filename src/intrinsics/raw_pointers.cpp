@@ -16,9 +16,6 @@ LocalSpan SpanOfRawPointer(const volatile void* address, size_t arrayBytes, RawS
         if (shortened.offset <= shortened.bufferBytes) {
             return shortened;
         }
-        if (number <= shortened.bufferBytes) {
-            return SpanAtUbAddress(UbAddress(number, at));
-        }
     }
     return SpanOfPointer(const_cast<const void*>(address), arrayBytes, call, role, at);
 }

@@ -152,7 +152,8 @@ Footprint VectorWork::DescribeLanes(const VectorOperand& operand, Access access)
     }
     RequireUb(call_.name, operand.span);
     const PlacedOperand layout = Place(operand, operand.span.buffer);
-    // Field by field: a temporary TensorRef would be read back in wider pieces than it was written, which stalls the CPU.
+    // Field by field: a temporary TensorRef would be read back in wider pieces than it was written, which stalls the
+    // CPU.
     footprint.tensor.local = operand.span;
     footprint.tensor.isLocal = footprint.tensor.given = true;
     footprint.access = access;
@@ -183,8 +184,11 @@ Footprint DescribeBytes(const char* name, const LocalSpan& span, size_t bytes, A
 
 LocalSpan SpanAtUbAddress(uint64_t address) {
     std::byte* start = gCore.memory.Start(Store::Ub);
-    const auto offset = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(start));
-    return {start, gCore.memory.Capacity(Store::Ub), AscendC::TPosition::VECCALC, offset};
+    const uint32_t capacity = gCore.memory.Capacity(Store::Ub);
+    const auto fromStart = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(start));
+    const auto asOnChip = static_cast<uint32_t>(address);
+    const bool isAsOnChip = fromStart > capacity && asOnChip <= capacity;
+    return {start, capacity, AscendC::TPosition::VECCALC, isAsOnChip ? asOnChip : fromStart};
 }
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only what a run uses of the buffers is written

@@ -119,7 +119,7 @@ private:
 Footprint DescribeBytes(const char* name, const LocalSpan& span, size_t bytes, Access access, Flow flow,
                         size_t alignment = kBlockBytes);
 
-/// What is at an address from GetPhyAddr. Kernels may keep only its low 32 bits, which are enough within UB.
+/// What is at an address from GetPhyAddr, or at an offset into UB as on the chip. Only the low 32 bits count.
 LocalSpan SpanAtUbAddress(uint64_t address);
 
 /// Lanes that lie side by side in each operand. A scalar is spread out.

@@ -80,12 +80,15 @@ TEST_CASE("the compare register holds bits, their address or a scalar for Select
         Duplicate(held, std::bit_cast<uint32_t>(2.5F), 8);
         SetCmpMask(held);
         Select(d[128], bits, x, 1, {});
+        Duplicate(held, uint32_t{1024 * sizeof(float)}, 8);  // The same bits, by their address on the chip.
+        SetCmpMask(held);
+        Select<float, SELMODE::VSEL_TENSOR_TENSOR_MODE>(d[192], x, y, 1, {});
     });
-    std::vector<float> expected(192);
+    std::vector<float> expected(256);
     for (size_t lane = 0; lane < 64; ++lane) {
         const float x = image.Part<float>(1)[lane];
         const float y = image.Part<float>(2)[lane];
-        expected[lane] = std::max(x, y);
+        expected[lane] = expected[192 + lane] = std::max(x, y);
         expected[64 + lane] = std::min(x, y);
         expected[128 + lane] = x > y ? x : 2.5F;
     }
