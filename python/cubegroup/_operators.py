@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import os
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -216,18 +218,36 @@ def _like_inputs(output: Array, inputs: list[Any]) -> Any:
     return output
 
 
+def _sources_in(folders: Iterable[Path]) -> list[Path]:
+    return [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in _SOURCE_SUFFIXES]
+
+
+def _included_by(source: Path) -> set[Path]:
+    names = re.findall(rb'^[ \t]*#[ \t]*include[ \t]*"(.+?)"', source.read_bytes(), flags=re.MULTILINE)
+    return {(source.parent / os.fsdecode(name)).resolve() for name in names}
+
+
+def _kernel_sources(folder: Path, chip_folders: list[str], is_arch_3510: bool) -> list[Path]:
+    # A source in the chip's folder replaces the one of its name in op_kernel.
+    by_name = {path.name: path for path in _sources_in([folder, *(folder / name for name in chip_folders)])}
+    # Where a kernel has both NAME.cpp and NAME_apt.cpp, the second is for arch 3510.
+    for path in list(by_name.values()):
+        if (twin := f"{path.stem}_apt{path.suffix}") in by_name:
+            del by_name[path.name if is_arch_3510 else twin]
+    return list(by_name.values())
+
+
 def _sources_of(project: Path, is_arch_3510: bool) -> list[Path]:
-    """The sources in op_host and op_kernel, and the host's sources for the chip."""
-    folders = [project / "op_host", project / "op_kernel"]
-    for folder in folders:
+    """The sources in op_host, in op_kernel and in their folders for the chip, but for those that another includes."""
+    host, kernel = project / "op_host", project / "op_kernel"
+    for folder in (host, kernel):
         if not folder.is_dir():
             raise FileNotFoundError(f"{project} is no operator project: it has no folder {folder.name}")
-    folders += [project / "op_host" / name for name in (["arch35"] if is_arch_3510 else ["arch22", "arch32"])]
-    sources = [path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in _SOURCE_SUFFIXES]
-    # Where a kernel has both NAME.cpp and NAME_apt.cpp, the second is for arch 3510.
-    pairs = [(path, twin) for path in sources if (twin := path.with_stem(f"{path.stem}_apt")) in sources]
-    for_other_chip = {usual if is_arch_3510 else apt for usual, apt in pairs}
-    return [path for path in sources if path not in for_other_chip]
+    chip_folders = ["arch35"] if is_arch_3510 else ["arch22", "arch32"]
+    sources = _sources_in([host, *(host / name for name in chip_folders)])
+    sources += _kernel_sources(kernel, chip_folders, is_arch_3510)
+    included = {path for source in sources for path in _included_by(source)}
+    return [path for path in sources if path.resolve() not in included]
 
 
 def load_operator(

@@ -5,6 +5,7 @@ import pytest
 from support import ROOT, UNOPTIMISED
 
 import cubegroup
+from cubegroup._operators import _sources_of
 
 PROJECT = ROOT / "tests/programs/operator_project"
 
@@ -60,6 +61,21 @@ def test_a_list_input_in_a_project_of_several_operators():
 def test_a_folder_that_is_no_project(tmp_path):
     with pytest.raises(FileNotFoundError, match="op_host"):
         cubegroup.load_operator(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("is_arch_3510", "expected"),
+    [
+        (False, ["op_host/def.cpp", "op_kernel/arch22/two.cpp", "op_kernel/one.cpp"]),
+        (True, ["op_host/arch35/tiling.cpp", "op_host/def.cpp", "op_kernel/one_apt.cpp", "op_kernel/two.cpp"]),
+    ],
+)
+def test_the_sources_for_each_chip(tmp_path, is_arch_3510, expected):
+    kernels = ["one.cpp", "one_apt.cpp", "two.cpp", "arch22/two.cpp", "included.cpp"]
+    for name in ["op_host/def.cpp", "op_host/arch35/tiling.cpp", *(f"op_kernel/{kernel}" for kernel in kernels)]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text('#include "included.cpp"\n' if "one" in name else "")
+    assert sorted(str(path.relative_to(tmp_path)) for path in _sources_of(tmp_path, is_arch_3510)) == expected
 
 
 def test_pytorch_gets_tensors_back(scale_add):
