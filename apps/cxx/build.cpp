@@ -44,7 +44,7 @@ public:
             if (makesObjects) {
                 MakeObject(source, invocation_.output.value_or(std::filesystem::path(source).stem().string() + ".o"));
             } else {
-                InspectUnit(UnitsOf(source).front(), Command(others.begin(), files) + Output(), translator_, scratch_);
+                Inspect(source, Command(others.begin(), files) + Output());
             }
         }
         if (sources.empty() || (files != others.end() && !invocation_.output)) {
@@ -90,6 +90,17 @@ private:
             return TranslateOperatorKernel(source, *kernel, translator_, scratch_);
         }
         return {{translator_.Preprocess(source)}};
+    }
+
+    /// -S has one output, and so shows only the first compilation of an operator's kernel.
+    void Inspect(const std::string& source, const Command& options) {
+        std::vector<Unit> units = UnitsOf(source);
+        if (std::find(options.begin(), options.end(), "-fsyntax-only") == options.end()) {
+            units.resize(1);
+        }
+        for (const Unit& unit : units) {
+            InspectUnit(unit, options, translator_, scratch_);
+        }
     }
 
     void MakeObject(const std::string& source, const std::string& object) {

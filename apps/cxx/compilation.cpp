@@ -179,6 +179,19 @@ Translator ClangInstead(const std::string& need, const Translator& translator, S
     }
 }
 
+/// An operator's kernel has only ever met the vendor's compiler, which is a clang. GCC is stricter in many small ways,
+/// so clang gets the last word if it is installed.
+std::optional<Translator> LastResort(const Unit& unit, const Translator& translator, ScratchFolder& scratch) {
+    if (unit.combinations.empty() || translator.IsClang()) {
+        return std::nullopt;
+    }
+    try {
+        return Translator(translator.Options(), scratch, ClangCommand());
+    } catch (const UsageError&) {
+        return std::nullopt;
+    }
+}
+
 void WriteStubHeaders(const Invocation& invocation, const Rewritten& source) {
     if (invocation.stubHeaders) {
         for (const std::string& kernel : source.kernels) {
@@ -221,6 +234,10 @@ void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, cons
                     .Preprocess(last.source, last.extraOptions + Command{"-DCUBEGROUP_PLAIN_FIELDS"}, last.alsoRead);
         } else if (!twice && source.namesCoreType) {
             needsConstant = true;
+        } else if (auto other = clang ? std::nullopt : LastResort(unit, usual, scratch)) {
+            clang.emplace(std::move(*other));
+            unit.preprocessed =
+                clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions, unit.preprocessed.alsoRead);
         } else {
             fmt::print(stderr, "{}", attempt.Messages());
             throw StepFailed{attempt.Status()};

@@ -1,6 +1,6 @@
 #include "cxx/kernel_survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -39,18 +39,6 @@ std::string StringIn(const Tokens& tokens, ArgumentRange range) {
     return text;
 }
 
-bool IsTemplateNamed(const Tokens& tokens, size_t qualifier, const std::string& kernel) {
-    size_t first = qualifier;
-    while (first > 0 && tokens[first] != "template" && tokens[first] != ";" && tokens[first] != "}") {
-        --first;
-    }
-    size_t name = qualifier;
-    while (name < tokens.Size() && tokens[name] != kernel && tokens[name] != ";" && tokens[name] != "{") {
-        ++name;
-    }
-    return tokens[first] == "template" && tokens[name] == kernel;
-}
-
 /// Replaces ASCENDC_TPL_INPUT or ASCENDC_TPL_OUTPUT by that tensor's data type or format.
 uint64_t ResolveTensor(uint64_t value, bool isFormat, const detail::Combination& types, size_t inputCount) {
     if (value < ASCENDC_TPL_INPUT_BIAS) {
@@ -87,12 +75,12 @@ void ChooseEach(const std::string& kind, const std::string& name, const std::vec
 
 }  // namespace
 
-KernelSurvey::KernelSurvey(const std::string& text, const std::string& kernel) {
+KernelSurvey::KernelSurvey(const std::string& text, std::string kernel) : kernel_(std::move(kernel)) {
     const Tokens tokens(text);
     std::set<std::string_view> files;
     for (size_t index = 0; index < tokens.Size(); ++index) {
         if (tokens[index].IsName()) {
-            ReadToken(tokens, index, kernel);
+            ReadToken(tokens, index);
         }
     }
     if (hasUnreadableKey_) {
@@ -113,10 +101,37 @@ KernelSurvey::KernelSurvey(const std::string& text, const std::string& kernel) {
     }
 }
 
-void KernelSurvey::ReadToken(const Tokens& tokens, size_t index, const std::string& kernel) {
+void KernelSurvey::ReadKernelHead(const Tokens& tokens, size_t qualifier) {
+    size_t first = qualifier;
+    while (first > 0 && !tokens[first].IsOneOf({"template", ";", "}"})) {
+        --first;
+    }
+    size_t name = qualifier;
+    while (name < tokens.Size() && tokens[name] != kernel_ && !tokens[name].IsOneOf({";", "{"})) {
+        ++name;
+    }
+    if (tokens[name] != kernel_) {
+        return;
+    }
+    if (tokens[first] == "template") {
+        hasTemplate_ = true;
+    } else {
+        plainParameterCount_ = ArgumentsAt(tokens, name + 1).size();
+    }
+}
+
+std::string KernelSurvey::PlainFunction() const {
+    if (!hasTemplate_ || !plainParameterCount_) {
+        return kernel_;
+    }
+    const std::vector<std::string> parameters(*plainParameterCount_, "uint8_t*");
+    return fmt::format("static_cast<void (*)({})>({})", fmt::join(parameters, ", "), kernel_);
+}
+
+void KernelSurvey::ReadToken(const Tokens& tokens, size_t index) {
     const Token& token = tokens[index];
     if (token == "__global__") {
-        isTemplate_ = isTemplate_ || IsTemplateNamed(tokens, index, kernel);
+        ReadKernelHead(tokens, index);
     } else if (token == "CubegroupReadsRegisteredStruct") {
         readsRegisteredStruct_ = true;
     } else if (token == "CubegroupDefaultTiling" && tokens[index + 1] == "=") {

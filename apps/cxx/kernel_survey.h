@@ -26,9 +26,12 @@ struct TemplateInstance {
 class KernelSurvey {
 public:
     /// The text may be that for the vector cores and then that for the cube cores. Throws UsageError.
-    KernelSurvey(const std::string& text, const std::string& kernel);
+    KernelSurvey(const std::string& text, std::string kernel);
 
-    bool IsTemplate() const { return isTemplate_; }
+    /// A kernel that is both a template and a plain function is the template only if ASCENDC_TPL_ARGS_DECL is there.
+    bool IsTemplate() const { return hasTemplate_ && !(plainParameterCount_ && parameters_.empty()); }
+    /// C++ for the address of the kernel that is no template.
+    std::string PlainFunction() const;
     /// Those that ASCENDC_TPL_SEL lists, where the operator's tensors have these types.
     std::vector<TemplateInstance> Instances(const detail::Combination& types, size_t inputCount) const;
 
@@ -55,11 +58,14 @@ private:
     };
 
     static std::vector<Entry> ReadEntries(const Tokens& tokens, size_t open);
-    void ReadToken(const Tokens& tokens, size_t index, const std::string& kernel);
+    void ReadToken(const Tokens& tokens, size_t index);
+    void ReadKernelHead(const Tokens& tokens, size_t qualifier);
     void AddInstances(const std::vector<Entry>& selection, const detail::Combination& types, size_t inputCount,
                       std::vector<TemplateInstance>& instances) const;
 
-    bool isTemplate_ = false;
+    std::string kernel_;
+    bool hasTemplate_ = false;
+    std::optional<size_t> plainParameterCount_;
     bool readsRegisteredStruct_ = false;
     bool registersOwnStruct_ = false;
     bool hasUnreadableKey_ = false;

@@ -23,12 +23,13 @@ struct VariantEntry {
 /// The entries that need each set of macros.
 using EntriesByMacros = std::map<Command, std::vector<VariantEntry>>;
 
-/// Gives the kernel its tiling structs, and the macros that `#if ORIG_DTYPE_X ==` and `#if FORMAT_X ==` compare with.
+/// Gives the kernel its tiling structs, its prelude, and the macros that `#if ORIG_DTYPE_X ==` and `#if FORMAT_X ==`
+/// compare with.
 std::string InjectedHeader(const OperatorHost& host) {
     std::string text =
         "#include \"cubegroup/core/kernel_tiling_data.h\"\n#include \"cubegroup/operator/kernel_entry.h\"\n"
         "#ifndef CUBEGROUP_WITHOUT_HOST_STRUCTS\n" +
-        host.structs + "#endif\n";
+        host.structs + "#endif\n#include \"cubegroup/operator/kernel_prelude.h\"\n";
     for (const detail::DataTypeNames& names : detail::kDataTypeNames) {
         text += fmt::format("#define {} {}\n", names.enumerator, static_cast<int>(names.type));
     }
@@ -104,7 +105,8 @@ public:
         // The survey does not see the text behind a test of the key.
         const bool sharesText = !MayDependOnTypes() || !survey_->Mentions("TILING_KEY_VAR");
         for (auto& [macros, entries] : survey_->IsTemplate() ? TemplateEntries(combination) : PlainEntries()) {
-            Planned planned{text_, macros + HostStructMacros(), typeMacros, std::move(entries), {}};
+            Planned planned{
+                text_, macros + HostStructMacros() + HostHeaderOptions(), typeMacros, std::move(entries), {}};
             const auto same = std::find_if(planned_.begin(), planned_.end(), [&](const Planned& known) {
                 return sharesText && known.macros == planned.macros && known.entries == planned.entries &&
                        *known.text == *planned.text;
@@ -151,6 +153,13 @@ private:
         return hidesThem ? Command{"-DCUBEGROUP_WITHOUT_HOST_STRUCTS"} : Command{};
     }
 
+    /// A header that the kernel shares with the tiling may include the host's API. That must be read before DT_FLOAT
+    /// and its kin become macros.
+    Command HostHeaderOptions() const {
+        const bool includesHostApi = text_->find("cubegroup/operator/graph_types.h") != std::string::npos;
+        return includesHostApi ? Command{"-include", "register/op_def_registry.h"} : Command{};
+    }
+
     EntriesByMacros TemplateEntries(const detail::Combination& combination) const {
         EntriesByMacros entries;
         for (const TemplateInstance& instance : survey_->Instances(combination, host_.definition.inputCount)) {
@@ -178,13 +187,13 @@ private:
             survey_->ReadsRegisteredStruct() && (survey_->HasKeyedStructs() || !host_.keyedStructs.empty());
         const bool textDependsOnKey = structDependsOnKey || survey_->Mentions("TILING_KEY_VAR");
         if (keys.empty() || (selection_.Keys().empty() && !textDependsOnKey)) {
-            return {{{}, {{host_.definition.kernel, keys, true}}}};
+            return {{{}, {{survey_->PlainFunction(), keys, true}}}};
         }
         EntriesByMacros entries;
         for (const uint64_t key : keys) {
             if (survey_->TestedKeys().empty() || survey_->TestedKeys().contains(key)) {
                 entries[KeyMacros(key) + StructMacro(structDependsOnKey ? StructFor(key, {}) : "")].push_back(
-                    {host_.definition.kernel, {key}});
+                    {survey_->PlainFunction(), {key}});
             }
         }
         return entries;

@@ -98,8 +98,13 @@ std::vector<std::string> CandidateHosts(const std::string& source, const Invocat
     return hosts + HostFilesIn(folder.parent_path() / "op_host", ArchOf(invocation));
 }
 
-/// Adds the headers in any op_host folder that the files include, since operators may share a tiling struct.
-std::vector<std::string> WithIncludedHostHeaders(std::vector<std::string> files, const Invocation& invocation) {
+bool IsBeneath(std::string_view folder, const std::string& path) {
+    return path.find(fmt::format("/{}/", folder)) != std::string::npos;
+}
+
+/// Adds the headers in any op_host or op_kernel folder that the files include, since operators may share a tiling
+/// struct.
+std::vector<std::string> WithIncludedHeaders(std::vector<std::string> files, const Invocation& invocation) {
     std::vector<std::filesystem::path> folders(1);  // The first is that of the including file.
     const Command& options = invocation.preprocessorOptions;
     for (size_t index = 0; index < options.size(); ++index) {
@@ -116,7 +121,7 @@ std::vector<std::string> WithIncludedHostHeaders(std::vector<std::string> files,
                 continue;
             }
             const std::string header = absolute(*folder / included).lexically_normal();
-            if (header.find("/op_host/") != std::string::npos &&
+            if ((IsBeneath("op_host", header) || IsBeneath("op_kernel", header)) &&
                 std::find(files.begin(), files.end(), header) == files.end()) {
                 files.push_back(header);
             }
@@ -134,14 +139,21 @@ std::optional<uint64_t> KeyInRegistration(const std::string& name, const std::st
 }
 
 /// Loads the files beside the definition, or included from there, that register the operator's tiling structs.
-void LoadRegisteringFiles(const OperatorHost& host, const Invocation& invocation, ScratchFolder& scratch) {
+/// A header in op_kernel that the kernel includes is left out, since the kernel has its structs already.
+void LoadRegisteringFiles(const OperatorHost& host, const std::string& kernel, const Invocation& invocation,
+                          ScratchFolder& scratch) {
+    const std::vector<std::string> kernelFiles = WithIncludedHeaders({kernel}, invocation);
     const std::string& type = host.definition.type;
     const auto isOurs = [&](const std::string& name) {
         return name == type || KeyInRegistration(name, type).has_value();
     };
     std::string includes;
     for (const std::string& file :
-         WithIncludedHostHeaders(HostFilesIn(FolderOf(host.file), ArchOf(invocation)), invocation)) {
+         WithIncludedHeaders(HostFilesIn(FolderOf(host.file), ArchOf(invocation)), invocation)) {
+        if (IsBeneath("op_kernel", file) &&
+            std::find(kernelFiles.begin(), kernelFiles.end(), file) != kernelFiles.end()) {
+            continue;
+        }
         const SourceNames names(file);
         if (names.operators.empty() && std::any_of(names.registrations.begin(), names.registrations.end(), isOurs)) {
             includes += fmt::format("#include \"{}\"\n", file);
@@ -221,12 +233,13 @@ private:
     std::string text_;
 };
 
-void LearnTilingStructs(OperatorHost& host, const Invocation& invocation, ScratchFolder& scratch) {
+void LearnTilingStructs(OperatorHost& host, const std::string& kernel, const Invocation& invocation,
+                        ScratchFolder& scratch) {
     const std::string& type = host.definition.type;
     std::vector<detail::ProbedStruct> probed = detail::TakeProbedStructs();
     const bool includesHeaders = host.definition.definitionHasTiling && !probed.empty();
     if (!includesHeaders) {
-        LoadRegisteringFiles(host, invocation, scratch);
+        LoadRegisteringFiles(host, kernel, invocation, scratch);
         const std::vector<detail::ProbedStruct> more = detail::TakeProbedStructs();
         probed.insert(probed.end(), more.begin(), more.end());
     }
@@ -284,7 +297,7 @@ std::optional<OperatorHost> FindOperatorOf(const std::string& source, const Invo
         for (detail::ChipOperator& definition : LoadOperatorsIn(file, invocation, scratch)) {
             if (own.kernels.contains(definition.kernel)) {
                 OperatorHost host{file, std::move(definition)};
-                LearnTilingStructs(host, invocation, scratch);
+                LearnTilingStructs(host, source, invocation, scratch);
                 return host;
             }
         }

@@ -10,21 +10,21 @@
 namespace cubegroup::apps {
 namespace {
 
-/// A qualifier of a local store, a TPosition in that store, and the alignment of an array that stays where it is.
+/// A qualifier of a local store, its ArrayStore, and the alignment of an array that stays where it is.
 struct StoreQualifier {
     std::string_view name;
-    std::string_view position;
+    std::string_view enumerator;
     int alignment;
 };
 
 constexpr std::array<StoreQualifier, 7> kStoreQualifiers{{
-    {"__ubuf__", "VECCALC", 32},
-    {"__cbuf__", "A1", 32},
-    {"__ca__", "A2", 512},
-    {"__cb__", "B2", 512},
-    {"__cc__", "CO1", 1024},
-    {"__biasbuf__", "C2", 64},
-    {"__fbuf__", "C2PIPE2GM", 128},
+    {"__ubuf__", "Ub", 32},
+    {"__cbuf__", "L1", 32},
+    {"__ca__", "L0a", 512},
+    {"__cb__", "L0b", 512},
+    {"__cc__", "L0c", 1024},
+    {"__biasbuf__", "BiasTable", 64},
+    {"__fbuf__", "FixpipeBuffer", 128},
 }};
 
 /// The first token of the first declarator after the type that begins at `first`; kNone unless that is a plain type.
@@ -134,12 +134,12 @@ bool MoveArrays(const Tokens& tokens, size_t qualifier, const StoreQualifier& st
             continue;
         }
         edits.Replace(first, fmt::format("typedef {} CubegroupArray{}", element, first));
-        edits.Replace(
-            end, fmt::format(
-                     "; const ::cubegroup::detail::UbArray<{0}, ::AscendC::TPosition::{3}> cubegroupRoom{1}([] {{}}, "
-                     "sizeof(CubegroupArray{1})); [[maybe_unused]] CubegroupArray{1}& {2} = "
-                     "*static_cast<CubegroupArray{1}*>(cubegroupRoom{1}.Start());",
-                     element, first, tokens[first].text, store.position));
+        edits.Replace(end,
+                      fmt::format("; const ::cubegroup::detail::UbArray<{0}, ::cubegroup::detail::ArrayStore::{3}> "
+                                  "cubegroupRoom{1}([] {{}}, "
+                                  "sizeof(CubegroupArray{1})); [[maybe_unused]] CubegroupArray{1}& {2} = "
+                                  "*static_cast<CubegroupArray{1}*>(cubegroupRoom{1}.Start());",
+                                  element, first, tokens[first].text, store.enumerator));
     }
     return true;
 }

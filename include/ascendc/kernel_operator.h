@@ -8,6 +8,7 @@
 
 #include "cubegroup/base/small_types.h"
 #include "cubegroup/core/builtins.h"
+#include "cubegroup/core/core_version.h"
 #include "cubegroup/core/execution.h"
 #include "cubegroup/core/layout.h"
 #include "cubegroup/core/scalar.h"
@@ -24,14 +25,6 @@
 #include "cubegroup/vector/absent.h"
 #include "cubegroup/vector/numeric_limits.h"
 #include "cubegroup/vector/pointer_calls.h"
-
-#ifndef __CCE_AICORE__
-#if __NPU_ARCH__ == 3510
-#define __CCE_AICORE__ 310
-#else
-#define __CCE_AICORE__ 220
-#endif
-#endif
 
 // The vendor's build for the chip drops an ASSERT unread, and some have an argument that does not compile.
 #if !defined(ASSERT) && defined(CUBEGROUP_TOOLKIT) && !defined(CUBEGROUP_CHECKED) && !defined(ASCENDC_CPU_DEBUG) && \

@@ -5,16 +5,32 @@
 #include "report/core_record.h"
 
 namespace cubegroup::detail {
+namespace {
 
-void* PlaceUbArrayIfOnCore(AscendC::TPosition position, const void* declaration, size_t bytes, SourceLine at) {
+Store StoreOfArray(ArrayStore store) {
+    switch (store) {
+        case ArrayStore::L1: return Store::L1;
+        case ArrayStore::L0a: return Store::L0a;
+        case ArrayStore::L0b: return Store::L0b;
+        case ArrayStore::L0c: return Store::L0c;
+        case ArrayStore::BiasTable: return Store::BiasTable;
+        case ArrayStore::FixpipeBuffer: return Store::FixpipeBuffer;
+        case ArrayStore::Ub: break;
+    }
+    return Store::Ub;
+}
+
+}  // namespace
+
+void* PlaceUbArrayIfOnCore(ArrayStore store, const void* declaration, size_t bytes, SourceLine at) {
     if (gRecord == nullptr) {
         return nullptr;
     }
-    if (StoreOf(position) == Store::Ub) {
+    if (store == ArrayStore::Ub) {
         return PlaceUbArray(declaration, bytes, at);
     }
     Enter(at);
-    return gCore.memory.CubeArrayFor(StoreOf(position), declaration, bytes, at);
+    return gCore.memory.CubeArrayFor(StoreOfArray(store), declaration, bytes, at);
 }
 
 void* DynamicUb(CallSite at) {

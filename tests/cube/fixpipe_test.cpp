@@ -202,6 +202,8 @@ TEST_CASE("copies out of L0C convert in each mode, to rows and to NZ", "[cube][p
     }
 }
 
+static_assert(QF322F16_PRE != F322F16 && VQF322BF16_PRE != F322BF16, "a kernel may name the modes of arch 3510");
+
 TEST_CASE("Fixpipe adds atomically, has a leaky ReLU, and takes its older parameters", "[cube][plain]") {
     CubeBench bench;
     CubeImage before = bench.RandomImage();

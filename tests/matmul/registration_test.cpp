@@ -46,7 +46,8 @@ void MultiplyOneWay(Way way, TCubeTiling tiling, half* a, half* b, float* c, flo
     AscendC::TPipe pipe;
     AscendC::Matmul<InGm<half>, InGm<half>, InGm<float>> toGm;
     AscendC::Matmul<InUb<half>, InGm<half>, InUb<float>> toUb;
-    CUBEGROUP_REGISTER_MATMUL(false, &pipe, GetSysWorkSpacePtr(), toGm, &tiling, toUb, &tiling);
+    CUBEGROUP_REGISTER_MATMUL(false, &pipe, GetSysWorkSpacePtr(), toGm, &tiling, toUb,
+                              static_cast<const void*>(&tiling));
     const auto self = static_cast<size_t>(AscendC::GetBlockIdx());
     if (self > 0 && way != Way::SplitK) {
         return;

@@ -60,5 +60,15 @@ TEST_CASE("an operator project builds by its CMake files, and runs through aclnn
     CHECK_THAT(run.out, Says("was not built for these data types"));
 }
 
+TEST_CASE("-fsyntax-only reads an operator's kernel for each type, and by clang if GCC refuses it",
+          "[operator][unsanitized]") {
+    const std::string kernel =
+        std::filesystem::path(__FILE__).parent_path() / "../programs/operator_project/op_kernel/affine.cpp";
+    const Outcome outcome = Run({"cubegroup-c++", "-fsyntax-only", "-DONLY_FOR_CLANG", "-DREFUSED_TYPE=int32_t",
+                                 "--op-types=x=float,int32_t", kernel});
+    CHECK(outcome.status != 0);
+    CHECK_THAT(outcome.err, Says("the type is refused") && !Says("changes meaning"));
+}
+
 }  // namespace
 }  // namespace cubegroup::test

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "cubegroup/base/half.h"
 #include "cubegroup/core/assert.h"
 #include "cubegroup/core/debug.h"
 #include "cubegroup/core/identity.h"
@@ -31,6 +32,7 @@ inline int64_t get_subblockdim() {
     return AscendC::GetSubBlockNum();
 }
 
+using float16_t = half;
 using float32_t = float;
 
 /// As templates, these give way to a user's own functions of the same names.

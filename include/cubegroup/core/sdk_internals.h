@@ -103,6 +103,11 @@ inline void SetSyncBaseAddr(uint64_t address, cubegroup::detail::CallSite at = {
     cubegroup::detail::SetSyncBaseAddress(address, at);
 }
 
+/// Keeps the compiler from moving a load or a store across it. It orders no pipes.
+inline void Barrier() {
+    asm volatile("" ::: "memory");
+}
+
 /// These only let work start sooner on the chip, and change no result.
 inline void ICachePreLoad(int64_t /*preFetchLen*/) {}
 inline int64_t GetICachePreloadStatus() {

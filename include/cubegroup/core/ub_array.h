@@ -2,30 +2,34 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <type_traits>
 
 #include "cubegroup/base/call_site.h"
-#include "cubegroup/core/position.h"
 
 namespace cubegroup::detail {
 
+/// Every source gets this header, so it cannot use AscendC::TPosition. That name would be ambiguous in a tiling file
+/// that uses both the namespaces AscendC and matmul_tiling.
+enum class ArrayStore : uint8_t { Ub, L1, L0a, L0b, L0c, BiasTable, FixpipeBuffer };
+
 /// The same room in the store each time that a core comes to the declaration; null on the host.
-void* PlaceUbArrayIfOnCore(AscendC::TPosition position, const void* declaration, size_t bytes, SourceLine at);
+void* PlaceUbArrayIfOnCore(ArrayStore store, const void* declaration, size_t bytes, SourceLine at);
 
 /// The UB that the second value of `<<<>>>` asked for. Faults if that was 0.
 void* DynamicUb(CallSite at = {});
 
 /// The elements of an array, for as long as its name is in scope. They are in the store, but for those of a call on the
 /// host or of a recursive call, which are on the heap.
-template <class Element, AscendC::TPosition kPosition>
+template <class Element, ArrayStore kStore>
 class UbArray {
 public:
     /// `Declaration` is the type of a lambda, which is another in each declaration and each instantiation.
     template <class Declaration>
     UbArray(Declaration /*tag*/, size_t bytes, CallSite at = {}) : count_(bytes / sizeof(Plain)) {
         static thread_local bool inUse = false;
-        start_ = inUse ? nullptr : PlaceUbArrayIfOnCore(kPosition, &inUse, bytes, at);
+        start_ = inUse ? nullptr : PlaceUbArrayIfOnCore(kStore, &inUse, bytes, at);
         if (start_ != nullptr) {
             inUse = true;
             inUse_ = &inUse;

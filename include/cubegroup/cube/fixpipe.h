@@ -22,6 +22,21 @@ enum QuantMode_t : uint32_t {  // NOLINT(performance-enum-size): the C API passe
     QF322B8_PRE = 24,
     VQF322S4_PRE = 25,
     QF322S4_PRE = 26,
+    // Those of arch 3510, which a kernel for several chips names. The numbers are ours, and no call here takes them.
+    QF322F16_PRE = 64,
+    VQF322F16_PRE = 65,
+    QF322BF16_PRE = 66,
+    VQF322BF16_PRE = 67,
+    QF322F32_PRE = 68,
+    VQF322F32_PRE = 69,
+    QF322FP8_PRE = 70,
+    VQF322FP8_PRE = 71,
+    QF322HIF8_PRE = 72,
+    VQF322HIF8_PRE = 73,
+    QF322HIF8_PRE_HYBRID = 74,
+    VQF322HIF8_PRE_HYBRID = 75,
+    QS322BF16_PRE = 76,
+    VQS322BF16_PRE = 77,
 };
 // NOLINTEND(readability-identifier-naming)
 

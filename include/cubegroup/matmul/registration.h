@@ -34,13 +34,23 @@ public:
 private:
     void Note(MatmulEngine& engine);
 
+    /// The macro also takes the address of a TCubeTiling as a `void*`.
+    template <class Pointer>
+    static auto TypedTiling(Pointer tiling) {
+        if constexpr (std::is_void_v<std::remove_pointer_t<Pointer>>) {
+            return static_cast<const AscendC::tiling::TCubeTiling*>(tiling);
+        } else {
+            return tiling;
+        }
+    }
+
     template <class Object, class Next, class... Rest>
     void Continue(AscendC::TPipe* pipe, const void* workspace, Object& object, Next& next, Rest&... rest) {
         if constexpr (requires { next.Engine(); }) {
             Register(pipe, workspace, next, rest...);
         } else {
             if (carriesOn_) {
-                object.Init(next, pipe, at_);
+                object.Init(TypedTiling(next), pipe, at_);
             }
             if constexpr (sizeof...(Rest) > 0) {
                 Register(pipe, workspace, rest...);

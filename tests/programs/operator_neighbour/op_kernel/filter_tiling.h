@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "register/op_impl_registry.h"  // As headers do that a kernel shares with its tiling.
+
 struct FilterTiling {
     int64_t countAndLimit[2];
 };

@@ -1,10 +1,16 @@
 #include "../../operator_neighbour/op_host/sum_each_tiling.h"
 #include "../op_kernel/affine_key.h"
+#include "../op_kernel/weighted_sums.h"
 #include "log/log.h"
 #include "register/op_impl_registry.h"
 #include "tiling/pad/broadcast_tiling.h"
 #include "util/const_util.h"
 #include "util/platform_util.h"
+
+// Tiling files open both namespaces, and count on the host having only one TPosition.
+using namespace AscendC;
+using namespace matmul_tiling;
+static_assert(std::is_same_v<TPosition, matmul_tiling::TPosition>);
 
 namespace optiling {
 namespace {

@@ -1,6 +1,10 @@
 #include "../operator_neighbour/filter_tiling.h"
 #include "lib/math/sin.h"
 
+// With no ASCENDC_TPL_ARGS_DECL, the plain function of this name is the kernel.
+template <int kMode>
+__global__ __vector__ void keep_above(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR) {}
+
 extern "C" __global__ __vector__ void keep_above(GM_ADDR x, GM_ADDR /*limit*/, GM_ADDR kept, GM_ADDR shape,
                                                  GM_ADDR /*workspace*/, GM_ADDR tiling) {
     REGISTER_NONE_TILING;
@@ -17,5 +21,6 @@ extern "C" __global__ __vector__ void keep_above(GM_ADDR x, GM_ADDR /*limit*/, G
     }
     reinterpret_cast<__gm__ uint64_t*>(shape)[0] = 1;
     reinterpret_cast<__gm__ uint64_t*>(shape)[1] = count;
+    AscendC::Barrier();
     AscendC::DataCacheCleanAndInvalid<int32_t, AscendC::CacheLine::ENTIRE_DATA_CACHE>(out);
 }

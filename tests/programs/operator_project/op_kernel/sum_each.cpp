@@ -1,5 +1,10 @@
+// Kernels for several chips choose their headers by the compiler's own macros.
+#if defined(__CCE__) && __CCE_AICORE__ == 220
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
+#endif
+
+static_assert(std::is_same_v<float16_t, half>);
 
 namespace optiling {
 constexpr int kMostParts = 8;
