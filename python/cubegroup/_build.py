@@ -95,7 +95,9 @@ def build_operators(recipe: Recipe) -> Entry:
     def build(folder: Path) -> Product:
         library, inputs = _build_library(folder, recipe.sources, recipe.options)
         # A kernel is compiled for each combination of types, and the compiler lists the headers of the last only.
-        kernel_folders = {each for source in recipe.sources for each in Path(source).parents if each.name == "op_kernel"}
+        kernel_folders = {
+            each for source in recipe.sources for each in Path(source).parents if each.name == "op_kernel"
+        }
         headers = [str(path) for each in kernel_folders for path in each.rglob("*.h*") if path.is_file()]
         return Product(library, [*inputs, *headers], description=None)
 
