@@ -14,7 +14,7 @@ namespace cubegroup::detail {
 
 /// x / (1 + e^-t). As on the chip, the power overflows to infinity in float.
 inline float TimesLogistic(float x, float t) {
-    return x / (1 + static_cast<float>(ExpInDouble(-t)));
+    return x / (1 + ExpInFloat(-t));
 }
 
 /// The form with tanh, which is the chip's.

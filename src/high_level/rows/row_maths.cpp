@@ -51,7 +51,7 @@ float SumOfProducts(std::span<const float> values, std::span<const float> others
 }
 
 void ShiftedExp(std::span<float> values, float shift) {
-    ChangeEach(values, [shift](float x) { return static_cast<float>(ExpInDouble(x - shift)); });
+    ChangeEach(values, [shift](float x) { return ExpInFloat(x - shift); });
 }
 
 float ExpOf(float value) {
