@@ -27,6 +27,10 @@ endif()
 # Kernels reinterpret their buffers freely, and so the library's loops over them must allow it.
 target_compile_options(cubegroup PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-strict-aliasing>)
 target_compile_options(cubegroup PRIVATE -fno-semantic-interposition -fno-math-errno)
+# g++ would clear an instruction's description with `rep stos`, which takes as long to start as a short call does.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(cubegroup PRIVATE $<$<CXX_COMPILER_ID:GNU>:-mstringop-strategy=libcall>)
+endif()
 # Vector calls give the same bits on every host, and their loops may compute both sides of a choice.
 # Clang warns of each that it leaves scalar, as it must under a sanitizer.
 cubegroup_add_folder_options(cubegroup "-ffp-contract=off;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>"

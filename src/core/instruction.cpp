@@ -53,7 +53,8 @@ bool RequireBounds(std::span<const Footprint> operands) {
     gCore.Tell([=](Observer& observer) { observer.Skip(name, at); });
 }
 
-void IssueSync(const char* name, Pipe pipe, const Ordering& ordering, SourceLine at) {
+/// Flattened, so that the steps of issuing which concern operands fall away.
+[[gnu::flatten]] void IssueSync(const char* name, Pipe pipe, const Ordering& ordering, SourceLine at) {
     const Issued issued({.name = name, .family = Family::Sync, .pipe = pipe, .at = at, .ordering = ordering});
 }
 
@@ -115,6 +116,11 @@ void OrderPipes(const char* name, Pipe from, Pipe to, SourceLine at) {
 }
 
 void IssueBarrier(const char* name, Pipe pipe, SourceLine at) {
+    if (gCore.observers.empty()) {
+        Enter(at);
+        OrderGmAccesses();
+        return;  // Calls run in program order, so only an observer sees it.
+    }
     IssueSync(name, pipe, {Ordering::Kind::Barrier}, at);
 }
 

@@ -85,8 +85,8 @@ void CompareInto(const VectorWork& work, const Issued& issued, CMPMODE mode, std
 
 template <class Word>
 void SelectLanes(const LaneRun& run, const uint8_t* takesFirst) {
-    BaselineLoop(run.count, [=, dst = reinterpret_cast<Word*>(run.dst), a = reinterpret_cast<const Word*>(run.a),
-                             b = reinterpret_cast<const Word*>(run.b)](size_t lane) {
+    ForEachLane(run.count, [=, dst = reinterpret_cast<Word*>(run.dst), a = reinterpret_cast<const Word*>(run.a),
+                            b = reinterpret_cast<const Word*>(run.b)](size_t lane) {
         const Word first = a[lane];
         const Word second = b[lane];
         dst[lane] = takesFirst[lane] != 0 ? first : second;

@@ -88,7 +88,10 @@ inline constexpr auto kLarger = []<class T>(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
         return std::max(x, y);
     } else {
-        return -kSmaller(-x, -y);
+        // As there, but the result has a sign only if both have.
+        const auto one = std::bit_cast<uint32_t>(x > y ? x : y);
+        const auto other = std::bit_cast<uint32_t>(y > x ? y : x);
+        return std::bit_cast<float>((one | other) ^ ((one ^ other) & 0x80000000U));
     }
 };
 

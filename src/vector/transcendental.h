@@ -32,7 +32,7 @@ Real ExpSeriesTail(Real x) {
     return tail;
 }
 
-/// Within one unit in the last place, and several times as fast. For a step of a call that rounds more than once.
+/// Within 1.1 units in the last place, and several times as fast. For a step of a call that rounds more than once.
 inline float ExpInFloat(float argument) {
     constexpr float kShift = 0x1.8p23F;
     constexpr float kLn2Head = 0x1.62e4p-1F;  // Its product with any exponent is exact.
