@@ -76,5 +76,12 @@ TEST_CASE("ICPU_RUN_KF works with a plain compiler", "[host]") {
     CHECK_THAT(outcome.err, Says("cpu_debug.cpp:") && Says("GM that was freed"));
 }
 
+TEST_CASE("ICPU_RUN_KF lets a kernel read a local variable of the host, and not write one", "[host]") {
+    const Outcome outcome = Run({"ASAN_OPTIONS=detect_stack_use_after_return=0", "cubegroup-test-cpu-debug", "locals"});
+    CHECK(outcome.out == "7\n8\n");
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, Says("cpu_debug.cpp:") && Says("points to the host's stack"));
+}
+
 }  // namespace
 }  // namespace cubegroup::test

@@ -6,6 +6,7 @@
 
 #include "cubegroup/core/kernel_type.h"
 #include "cubegroup/device/kernel_call.h"
+#include "cubegroup/host/stack_arguments.h"
 
 /// The cores that ICPU_RUN_KF starts for each block: an AIC and two AIVs, an AIC, an AIV, or one of each.
 enum class KernelMode : uint8_t { MIX_MODE = 0, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
@@ -35,7 +36,8 @@ void RunValuesOnCpu(const char* text, CallSite at, bool seesHost, int64_t blocks
 
 template <class Blocks, class... Params>
 void RunOnCpu(const char* text, CallSite at, void (*kernel)(Params...), Blocks blocks, std::decay_t<Params>... args) {
-    RunValuesOnCpu(text, at, false, static_cast<int64_t>(blocks), kernel, args...);
+    StackArguments onStack(at);
+    RunValuesOnCpu(text, at, false, static_cast<int64_t>(blocks), kernel, onStack.Pass(args)...);
 }
 
 template <class Kernel, class Blocks, class... Args, std::enable_if_t<std::is_class_v<Kernel>, int> = 0>
