@@ -61,6 +61,7 @@ bisheng --npu-arch=dav-2201 -O0 -Icommon -xasc asc_language/kernel.asc -lib -o l
 "${CXX:-c++}" -std=c++17 -Icommon -I"$ASCEND_HOME_PATH/include" asc_language/main.cpp libkernel.a \
     -L"$ASCEND_HOME_PATH/lib64" -lascendcl -o by-hand
 expect 0 "result 6" ./by-hand
+expect 0 "Estimated time" msprof op --output=unused --application=./by-hand
 
 echo "== compilation at run time, checked"
 "${CXX:-c++}" -std=c++17 -Wall -Werror -I"$ASCEND_HOME_PATH/include" common/compiled_at_run_time.cpp \
