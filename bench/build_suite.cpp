@@ -7,6 +7,7 @@ namespace cubegroup::bench {
 void RunBuildSuite(Session& session) {
     using apps::operator+;
     constexpr int kMostRounds = 5;
+    constexpr int kBuildsToPrecompile = 2;
     apps::ScratchFolder scratch;
     const auto builder = [&](const char* name, const apps::Command& compiler, const std::string& source) {
         const apps::Command command =
@@ -17,9 +18,21 @@ void RunBuildSuite(Session& session) {
                              return Sample{1 / (Now() - start)};
                          }};
     };
+    const std::string title = "building a small kernel";
+    if (!session.Wants(title)) {
+        return;
+    }
+    const std::string wrapper = ProgramBeside("cubegroup-c++");
+    const Contender afterEdit =
+        builder("cubegroup-c++, after an edit", {"env", "CUBEGROUP_CACHE=" + scratch.NewPath("cache"), wrapper},
+                "small_kernel.asc");
+    for (int build = 0; build < kBuildsToPrecompile; ++build) {
+        afterEdit.measure();
+    }
     session.Compare(
-        "building a small kernel", "builds/s",
-        {builder("cubegroup-c++", {ProgramBeside("cubegroup-c++")}, "small_kernel.asc"),
+        title, "builds/s",
+        {afterEdit,
+         builder("cubegroup-c++, the first time", {"env", "CUBEGROUP_PRECOMPILE=0", wrapper}, "small_kernel.asc"),
          builder("c++ -O2, a plain program", apps::HostCompiler() + apps::Command{"-O2"}, "plain_program.cpp")},
         kMostRounds);
 }

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMostEntries = 6;  ///< Each has about 100 MB.
 constexpr size_t kLeastGainBytes = 700'000;
-constexpr auto kRecent = std::chrono::hours(1);
+constexpr auto kSightingLasts = std::chrono::hours(1);
+constexpr auto kEntryIsInUse = std::chrono::minutes(5);
 
 std::string EnvironmentValue(const char* name) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
@@ -75,14 +76,14 @@ std::vector<CacheEntry> EntriesFor(const HeaderPrefix& prefix, std::string key, 
 /// Removes what has not been used of late, as far as a new entry needs. Entries in use stay, so that a large project
 /// does not make them over and over. False if the cache is full of those.
 bool MakeRoom(const fs::path& folder) {
-    const auto isOld = [](const fs::path& file) {
-        return fs::file_time_type::clock::now() - fs::last_write_time(file) > kRecent;
+    const auto ageOf = [](const fs::path& file) {
+        return fs::file_time_type::clock::now() - fs::last_write_time(file);
     };
     std::vector<fs::path> headers;
     for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
         if (file.path().extension() == ".gch" && file.file_size() > 0) {
             headers.push_back(file);
-        } else if (isOld(file)) {
+        } else if (ageOf(file) > kSightingLasts) {
             fs::remove(file);
         }
     }
@@ -92,7 +93,7 @@ bool MakeRoom(const fs::path& folder) {
     const fs::path& oldest = *std::min_element(headers.begin(), headers.end(), [](const auto& one, const auto& two) {
         return fs::last_write_time(one) < fs::last_write_time(two);
     });
-    return isOld(oldest) && fs::remove(oldest);
+    return ageOf(oldest) > kEntryIsInUse && fs::remove(oldest);
 }
 
 /// A prefix that ends inside a namespace does not compile. One that gives a warning must give it in every build.
