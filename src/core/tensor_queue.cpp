@@ -224,7 +224,7 @@ LocalSpan TensorQueue::Pop(Form form, const LocalSpan& wanted, SourceLine at) {
     Enter(at);
     if (queued_ == 0) {
         Fault(rule::kInvalidTensorQueue,
-              "calls DeQue on an empty queue\nan EnQue must come first; the chip would wait for ever");
+              "calls DeQue on an empty queue\nan EnQue must come first; the vendor's CPU mode refuses this too");
     }
     CheckForm(form, "DeQue");
     auto* const end = order_.begin() + queued_--;

@@ -1,7 +1,6 @@
 #include "profile/gm_model.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace cubegroup::detail {
 namespace {
@@ -10,7 +9,9 @@ constexpr uint64_t kL2LineBytes = 512;
 constexpr uint64_t kL2SectorBytes = 128;
 
 uint64_t BytesOfSectors(unsigned sectors) {
-    return static_cast<uint64_t>(std::popcount(sectors)) * kL2SectorBytes;
+    // Without a compiler option, std::popcount is a call on x86-64.
+    constexpr uint64_t kOnesInEachNibble = 0x4332322132212110;
+    return (kOnesInEachNibble >> 4 * sectors & 0xf) * kL2SectorBytes;
 }
 
 uint64_t Percent(uint64_t bytes, int64_t percent) {

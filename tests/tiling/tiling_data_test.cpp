@@ -35,6 +35,20 @@ struct PlainMirror {
 };
 static_assert(offsetof(PlainMirror, cube) == 8);
 
+/// The manual's way to read bytes that were stored when TCubeTiling was aligned to 4.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wpacked-not-aligned"
+#endif
+#pragma pack(push, 4)
+struct StoredEarlier {
+    uint32_t first;
+    AscendC::tiling::TCubeTiling cube;
+};
+#pragma pack(pop)
+#pragma GCC diagnostic pop
+static_assert(offsetof(StoredEarlier, cube) == 4 && sizeof(StoredEarlier) == 204);
+
 TEST_CASE("tiling data is saved by the 8-byte rule, and a kernel reads it back", "[tiling]") {
     optiling::Outer outer;
     const uint16_t list[] = {0x0302, 0x0504, 0x0706};
