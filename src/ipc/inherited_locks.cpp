@@ -13,6 +13,10 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): glibc's name
 extern "C" void _IO_list_resetlock();
 
+// It exists if the host has AddressSanitizer's allocator.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer's name
+extern "C" [[gnu::weak]] int __asan_address_is_poisoned(const volatile void* address);
+
 namespace cubegroup::detail {
 namespace {
 
@@ -38,8 +42,11 @@ void ExitIfStuck(int /*signal*/) {
 }
 
 void TakeEachLockOnce() {
-    // An allocator may have a lock for each size, and serves the smallest from a cache that has none.
-    for (size_t bytes = 32; bytes <= 32768; bytes *= 4) {
+    // An allocator may have a lock for each size, and serves the smallest from a cache that has none. The sanitizer's
+    // has dozens. To try that many sizes with another would cost each core memory.
+    const bool hasManySizes = __asan_address_is_poisoned != nullptr;
+    const size_t largest = hasManySizes ? 160 << 10 : 32 << 10;
+    for (size_t bytes = hasManySizes ? 8 : 32; bytes <= largest; bytes += hasManySizes ? bytes / 8 : 3 * bytes) {
         void* volatile block = std::malloc(bytes);
         std::free(block);
     }
