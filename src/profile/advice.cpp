@@ -148,7 +148,8 @@ private:
         });
         const Ticks busy = core.pipes[busiest].busy;
         Add("overlap", std::min(*most - busy, coreTime_ - SharedMemoryBusy()),
-            fmt::format("The pipes of {} wait for each other: the busiest, {}, works {}% of the time. Use two buffers, "
+            fmt::format("The pipes of {} wait for each other: the busiest, {}, works {}% of the time. Use two buffers "
+                        "and several tiles, "
                         "and wait later.",
                         ToString(core.id), ProfileNameOf(busiest), 100 * busy / std::max<Ticks>(coreTime_, 1)));
     }

@@ -70,7 +70,9 @@ TEST_CASE("arguments arrive by value", "[device]") {
     CHECK(results[1].values[0] == 9);
 }
 
-TEST_CASE("threads share a Device and have their own, and a Device outlives the thread that made it", "[device]") {
+// A sanitizer has locks of its own, and a new core cannot try them all.
+TEST_CASE("threads share a Device and have their own, and a Device outlives the thread that made it",
+          "[device][unsanitized]") {
     std::optional<Device> shared;
     std::thread([&] {
         shared.emplace(MakeDevice(1, 2));

@@ -149,7 +149,7 @@ TEST_CASE("a launch runs no fork handler, and its time-out fires while another t
     CHECK_THAT(outcome.err, Says("[timeout]"));
 }
 
-TEST_CASE("cores start while another thread keeps taking the C library's locks", "[device]") {
+TEST_CASE("cores start while another thread keeps taking the C library's locks", "[device][unsanitized]") {
     const Outcome outcome = Run({kHost, "busy-locks", ProgramPath("../lib/libcubegroup-test-plugin.so")});
     CHECK(outcome.out == "none\nnone\nnone\nnone\nnone\n");
     CHECK(outcome.err.empty());
