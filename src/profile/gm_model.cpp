@@ -1,6 +1,7 @@
 #include "profile/gm_model.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cubegroup::detail {
 namespace {
@@ -30,12 +31,13 @@ Ticks Occupy(Ticks& free, Ticks& busy, Ticks start, Ticks work) {
 
 }  // namespace
 
-void GmModel::MakeRoom(Demand& demand) {
+void GmModel::Hold(uint32_t index, Demand& demand) {
     if (static_cast<int64_t>(held_.size() * kL2LineBytes) < timing_.l2Bytes) {
+        held_.push_back(index);
         return;
     }
-    Line& oldest = lines_[held_.front()];
-    held_.pop_front();
+    Line& oldest = lines_[std::exchange(held_[oldestHeld_], index)];
+    oldestHeld_ = oldestHeld_ + 1 < held_.size() ? oldestHeld_ + 1 : 0;
     if (oldest.dirty) {
         traffic_.hbmWrittenBytes += BytesOfSectors(oldest.sectors);
         traffic_.writtenBackBytes += BytesOfSectors(oldest.sectors);
@@ -49,24 +51,26 @@ uint64_t GmModel::Touch(uint64_t first, uint64_t end, bool writes, Demand& deman
     if (lastLine >= lines_.size()) {
         lines_.resize(2 * lastLine + 1);
     }
+    constexpr unsigned kEverySector = 0xf;
+    const unsigned inLastLine = kEverySector >> (kL2LineBytes - 1 - (end - 1) % kL2LineBytes) / kL2SectorBytes;
+    unsigned wanted = kEverySector << first % kL2LineBytes / kL2SectorBytes & kEverySector;
     uint64_t missing = 0;
-    for (uint64_t index = first / kL2LineBytes; index <= lastLine; ++index) {
-        const uint64_t lineStart = index * kL2LineBytes;
-        const uint64_t firstSector = (std::max(first, lineStart) - lineStart) / kL2SectorBytes;
-        const uint64_t endSector = CeilDiv(std::min(end - lineStart, kL2LineBytes), kL2SectorBytes);
-        const unsigned wanted = (1U << endSector) - (1U << firstSector);
-        Line& line = lines_[index];
+    uint64_t reread = 0;
+    Line* const lines = lines_.data();
+    for (uint64_t index = first / kL2LineBytes; index <= lastLine; ++index, wanted = kEverySector) {
+        wanted &= index == lastLine ? inLastLine : kEverySector;
+        Line line = lines[index];
         if (line.sectors == 0) {
-            MakeRoom(demand);
-            held_.push_back(static_cast<uint32_t>(index));
+            Hold(static_cast<uint32_t>(index), demand);
         }
-        if (const unsigned absent = wanted & ~unsigned{line.sectors}; absent != 0) {
-            missing += BytesOfSectors(absent);
-            traffic_.hbmRereadBytes += line.dropped && !writes ? BytesOfSectors(absent) : 0;
-            line.sectors = (line.sectors | wanted) & 0xf;
-        }
+        const uint64_t absent = BytesOfSectors(wanted & ~unsigned{line.sectors});
+        missing += absent;
+        reread += line.dropped ? absent : 0;
+        line.sectors = (line.sectors | wanted) & kEverySector;
         line.dirty = line.dirty || writes;
+        lines[index] = line;
     }
+    traffic_.hbmRereadBytes += writes ? 0 : reread;
     return missing;
 }
 

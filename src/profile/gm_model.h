@@ -4,7 +4,6 @@
 // copies in the order in which they begin. L2 starts a launch empty, and drops its oldest line when it needs room.
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 #include <vector>
 
@@ -61,14 +60,16 @@ private:
     void AddRow(const GmRows& rows, uint64_t address, Demand& demand);
     /// Returns the bytes that were not there.
     uint64_t Touch(uint64_t first, uint64_t end, bool writes, Demand& demand);
-    void MakeRoom(Demand& demand);
+    /// Gives a line a place in L2, which drops its oldest if it is full.
+    void Hold(uint32_t index, Demand& demand);
 
     const ChipTiming& timing_;
     GmTraffic traffic_;
     Ticks l2Free_ = 0;
     Ticks hbmFree_ = 0;
-    std::vector<Line> lines_;                                   ///< By their place in GM.
-    std::deque<uint32_t> held_;                                 ///< Oldest first.
+    std::vector<Line> lines_;     ///< By their place in GM.
+    std::vector<uint32_t> held_;  ///< A ring, once L2 is full.
+    size_t oldestHeld_ = 0;
     std::unordered_map<uint64_t, UncachedRead> uncachedReads_;  ///< The latest at each address.
 };
 

@@ -135,11 +135,17 @@ public:
 
     /// Adds the operation if this call has not been given it before.
     uint32_t PlaceOf(const Operation& operation) {
-        const auto [found, isNew] = places_.try_emplace(operation, static_cast<uint32_t>(operations_.size()));
-        if (isNew) {
-            operations_.push_back(operation);
+        followers_.resize(operations_.size() + 1, kNone);
+        // In a loop, an operation is usually the one that followed its predecessor the last time.
+        uint32_t& expected = followers_[latest_];
+        if (expected == kNone || !(operations_[expected] == operation)) {
+            const auto [found, isNew] = places_.try_emplace(operation, static_cast<uint32_t>(operations_.size()));
+            if (isNew) {
+                operations_.push_back(operation);
+            }
+            expected = found->second;
         }
-        return found->second;
+        return latest_ = expected;
     }
 
     const Operation& operator[](uint32_t place) const { return operations_[place]; }
@@ -151,7 +157,11 @@ private:
         size_t operator()(const Operation& operation) const noexcept;
     };
 
+    static constexpr uint32_t kNone = UINT32_MAX;
+
     std::vector<Operation> operations_;
+    std::vector<uint32_t> followers_;  ///< For each place, the one that was asked for after it.
+    uint32_t latest_ = 0;
     std::unordered_map<Operation, uint32_t, Hash> places_;
 };
 

@@ -58,8 +58,7 @@ CoreResult DividePools() {
 }
 
 TEST_CASE("a pool divides its room in order, another may share it, and the stack buffer is the rest", "[core]") {
-    CHECK(ValuesOnAiv(DividePools, 7) ==
-          std::vector<int64_t>{64, 192, 320, 1088, 64, 1120, 192 * 1024 - 1120});
+    CHECK(ValuesOnAiv(DividePools, 7) == std::vector<int64_t>{64, 192, 320, 1088, 64, 1120, 192 * 1024 - 1120});
 }
 
 /// Places a queue's buffers from the last to the first.
