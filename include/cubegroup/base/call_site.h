@@ -4,6 +4,8 @@
 // the caller. Unlike a return address it needs no debug information and survives inlining and tail calls.
 #pragma once
 
+#include <cstdint>
+
 /// 0 stands for the vendor's `--cce-auto-sync=off`.
 #ifndef CUBEGROUP_AUTO_SYNC
 #define CUBEGROUP_AUTO_SYNC 1
@@ -16,6 +18,9 @@ struct SourceLine {
     const char* file = nullptr;
     int line = 0;
     bool autoSync = false;  ///< The vendor's compiler would add the synchronisation that it can to the call there.
+    /// With padding in its place, the compiler would pass every call's line through memory, which stalls the CPU.
+    uint8_t unused8 = 0;
+    uint16_t unused16 = 0;
 };
 
 /// For a call on raw pointers, which that compiler cannot follow.
