@@ -204,6 +204,10 @@ void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, cons
     std::optional<Translator> clang;
     bool needsConstant = false;
     bool hasPlainFields = false;
+    const auto switchToClang = [&](Translator found) {
+        const Preprocessed& last = unit.preprocessed;
+        unit.preprocessed = clang.emplace(std::move(found)).Preprocess(last.source, last.extraOptions, last.alsoRead);
+    };
     while (true) {
         const Translator& translator = clang ? *clang : usual;
         const bool twice = needsConstant || !unit.preprocessed.cubeText.empty();
@@ -222,9 +226,7 @@ void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, cons
             return;
         }
         if (const std::string need = NeedForClang(attempt); !clang && !usual.IsClang() && !need.empty()) {
-            clang.emplace(ClangInstead(need, usual, scratch));
-            unit.preprocessed =
-                clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions, unit.preprocessed.alsoRead);
+            switchToClang(ClangInstead(need, usual, scratch));
         } else if (!hasPlainFields && attempt.Messages().find("detail::Field<") != std::string::npos) {
             // In a checked build a field is a class, which a user's `template <class T> Min(T, T)` cannot take.
             hasPlainFields = true;
@@ -235,9 +237,7 @@ void TryEachWay(Unit unit, const Translator& usual, ScratchFolder& scratch, cons
         } else if (!twice && source.namesCoreType) {
             needsConstant = true;
         } else if (auto other = clang ? std::nullopt : LastResort(unit, usual, scratch)) {
-            clang.emplace(std::move(*other));
-            unit.preprocessed =
-                clang->Preprocess(unit.preprocessed.source, unit.preprocessed.extraOptions, unit.preprocessed.alsoRead);
+            switchToClang(std::move(*other));
         } else {
             fmt::print(stderr, "{}", attempt.Messages());
             throw StepFailed{attempt.Status()};

@@ -41,15 +41,27 @@ void ExitIfStuck(int /*signal*/) {
     }
 }
 
-void TakeEachLockOnce() {
-    // An allocator may have a lock for each size, and serves the smallest from a cache that has none. The sanitizer's
-    // has dozens. To try that many sizes with another would cost each core memory.
-    const bool hasManySizes = __asan_address_is_poisoned != nullptr;
-    const size_t largest = hasManySizes ? 160 << 10 : 32 << 10;
-    for (size_t bytes = hasManySizes ? 8 : 32; bytes <= largest; bytes += hasManySizes ? bytes / 8 : 3 * bytes) {
-        void* volatile block = std::malloc(bytes);
-        std::free(block);
+void AllocateAndFree(size_t bytes) {
+    void* volatile block = std::malloc(bytes);
+    std::free(block);
+}
+
+/// An allocator may have a lock for each size, and serves the smallest from a cache that has none.
+void TakeAllocatorLocksOnce() {
+    if (__asan_address_is_poisoned == nullptr) {
+        for (size_t bytes = 32; bytes <= 32 << 10; bytes *= 4) {
+            AllocateAndFree(bytes);
+        }
+        return;
     }
+    // The sanitizer's has dozens. To try that many sizes with another would cost each core memory.
+    for (size_t bytes = 8; bytes <= 160 << 10; bytes += bytes / 8) {
+        AllocateAndFree(bytes);
+    }
+}
+
+void TakeEachLockOnce() {
+    TakeAllocatorLocksOnce();
     // dlclose holds the list of exit handlers.
     on_exit([](int /*status*/, void* /*unused*/) {}, nullptr);
     // A report of a crash needs the unwinder, and the thread's record of its exceptions.

@@ -149,8 +149,7 @@ private:
         const Ticks busy = core.pipes[busiest].busy;
         Add("overlap", std::min(*most - busy, coreTime_ - SharedMemoryBusy()),
             fmt::format("The pipes of {} wait for each other: the busiest, {}, works {}% of the time. Use two buffers "
-                        "and several tiles, "
-                        "and wait later.",
+                        "and several tiles, and wait later.",
                         ToString(core.id), ProfileNameOf(busiest), 100 * busy / std::max<Ticks>(coreTime_, 1)));
     }
 
@@ -237,13 +236,14 @@ private:
             loads[server.group].working += server.working;
             ++loads[server.group].servers;
         }
+        const ServerProfile* critical = CriticalServer();
         for (const auto& [group, donor] : loads) {
-            const Load& needy = loads.at(CriticalServer()->group);
-            if (group != CriticalServer()->group && donor.servers > 1) {
+            const Load& needy = loads.at(critical->group);
+            if (group != critical->group && donor.servers > 1) {
                 const Ticks after = std::max(needy.working / (needy.servers + 1), donor.working / (donor.servers - 1));
                 Add("split", needy.working / needy.servers - after,
                     fmt::format("Group {} sets the time, and group {} has time to spare. Move an AIC to group {}.",
-                                CriticalServer()->group, group, CriticalServer()->group));
+                                critical->group, group, critical->group));
             }
         }
     }

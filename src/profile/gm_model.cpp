@@ -1,6 +1,7 @@
 #include "profile/gm_model.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace cubegroup::detail {
@@ -9,10 +10,24 @@ namespace {
 constexpr uint64_t kL2LineBytes = 512;
 constexpr uint64_t kL2SectorBytes = 128;
 
+// The sectors of a line are a set, with a bit for each.
+constexpr unsigned kEverySector = 0xf;
+
+/// The sector that holds `address`, and the later ones of its line.
+unsigned SectorsFrom(uint64_t address) {
+    return (kEverySector << (address % kL2LineBytes / kL2SectorBytes)) & kEverySector;
+}
+
+/// The sector that holds `address`, and the earlier ones of its line.
+unsigned SectorsThrough(uint64_t address) {
+    return (2U << (address % kL2LineBytes / kL2SectorBytes)) - 1;
+}
+
 uint64_t BytesOfSectors(unsigned sectors) {
     // Without a compiler option, std::popcount is a call on x86-64.
-    constexpr uint64_t kOnesInEachNibble = 0x4332322132212110;
-    return (kOnesInEachNibble >> 4 * sectors & 0xf) * kL2SectorBytes;
+    static constexpr std::array<uint8_t, kEverySector + 1> kSectorCounts{0, 1, 1, 2, 1, 2, 2, 3,
+                                                                         1, 2, 2, 3, 2, 3, 3, 4};
+    return kSectorCounts[sectors] * kL2SectorBytes;
 }
 
 uint64_t Percent(uint64_t bytes, int64_t percent) {
@@ -51,9 +66,8 @@ uint64_t GmModel::Touch(uint64_t first, uint64_t end, bool writes, Demand& deman
     if (lastLine >= lines_.size()) {
         lines_.resize(2 * lastLine + 1);
     }
-    constexpr unsigned kEverySector = 0xf;
-    const unsigned inLastLine = kEverySector >> (kL2LineBytes - 1 - (end - 1) % kL2LineBytes) / kL2SectorBytes;
-    unsigned wanted = kEverySector << first % kL2LineBytes / kL2SectorBytes & kEverySector;
+    const unsigned inLastLine = SectorsThrough(end - 1);
+    unsigned wanted = SectorsFrom(first);
     uint64_t missing = 0;
     uint64_t reread = 0;
     Line* const lines = lines_.data();
